@@ -1,0 +1,122 @@
+//! Limits on time and memory, and the way long work is told to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+
+/// How much time and memory live search may use for one position.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Wall-clock time; 10 s by default.
+    pub time: Duration,
+    /// Bytes of working memory; 2 GiB by default.
+    pub memory: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(10), memory: 2 << 30 }
+    }
+}
+
+/// Why work stopped early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time ran out, or plainly would.
+    #[error("it needs more than the time limit")]
+    Time,
+    /// The memory ran out, or plainly would.
+    #[error("it needs more than the memory limit")]
+    Memory,
+    /// The user asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// Limits whose clock is running.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    memory: ByteSize,
+    interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Budget {
+    pub fn start(limits: Limits) -> Self {
+        let deadline = Instant::now().checked_add(limits.time);
+        Self { deadline, memory: ByteSize(limits.memory), interrupt: None }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::start(Limits { time: Duration::MAX, memory: u64::MAX })
+    }
+
+    /// Also stops once the flag is raised.
+    pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interrupt: Some(flag), ..self }
+    }
+
+    /// The same budget, ending after `time` at the latest.
+    pub fn at_most(&self, time: Duration) -> Self {
+        let soon = Instant::now() + time;
+        Self { deadline: Some(self.deadline.map_or(soon, |end| end.min(soon))), ..self.clone() }
+    }
+
+    /// The budget that is left beside memory already in use.
+    pub fn beside(&self, used: ByteSize) -> Self {
+        Self { memory: ByteSize(self.memory.0.saturating_sub(used.0)), ..self.clone() }
+    }
+
+    pub fn memory(&self) -> ByteSize {
+        self.memory
+    }
+
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Stop::Interrupted);
+        }
+        match self.deadline {
+            Some(end) if Instant::now() >= end => Err(Stop::Time),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks on every 4096th step only, since reading the clock costs more than a step.
+    #[inline]
+    pub fn check_at(&self, step: u64) -> Result<(), Stop> {
+        if step % 4096 == 4095 { self.check() } else { Ok(()) }
+    }
+
+    pub fn fits(&self, needed: ByteSize) -> Result<(), Stop> {
+        let addressable = needed.0 < isize::MAX as u64;
+        if addressable && needed <= self.memory { Ok(()) } else { Err(Stop::Memory) }
+    }
+
+    /// Refuses at once the work that cannot be done even at the best speed.
+    pub fn affords(&self, cost: Cost) -> Result<(), Stop> {
+        self.fits(cost.memory)?;
+        let left = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        match left {
+            Some(left) if left.as_secs_f64() < cost.least_seconds => Err(Stop::Time),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// An estimate made before the work starts.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub memory: ByteSize,
+    /// Optimistic, so that only hopeless work is refused untried.
+    pub least_seconds: f64,
+}
+
+impl Cost {
+    pub fn new(bytes: f64, least_seconds: f64) -> Self {
+        Self { memory: ByteSize(bytes as u64), least_seconds }
+    }
+}

@@ -1,0 +1,35 @@
+//! Building a table of Wythoff's game, one larger heap after another.
+
+use super::Builder;
+use crate::error::Result;
+use crate::game::heap::Heap;
+use crate::game::wythoff::Pair;
+use crate::solve::wythoff::Shells;
+use crate::store::{Subject, Table};
+
+impl Builder<'_> {
+    pub(super) fn build_wythoff(&mut self, last: Heap) -> Result<Table> {
+        let mut writer = self.writer(Subject::Wythoff)?;
+        let resumed = writer.resumed();
+        let mut known = self.store.entries(&resumed);
+        self.progress.begin(
+            &format!("wythoff to {last}"),
+            resumed.extent,
+            Pair::count_to(last).unwrap_or(u64::MAX),
+        );
+        let (mut shells, mut end) = (Shells::new(last), 0);
+        for larger in 0..=last.0 {
+            let given = known.by_ref().take(larger as usize + 1).map(|entry| Ok(entry?.1));
+            let shell = shells.next(&given.collect::<Result<Vec<_>>>()?);
+            writer.push_values(end, shell.iter().map(|value| value.0 as u32));
+            end += larger + 1;
+            let stop = self.budget.check();
+            if end > resumed.extent && (writer.is_due() || stop.is_err()) {
+                writer.publish(None)?;
+                self.progress.advance(end);
+            }
+            stop?;
+        }
+        writer.publish(None)
+    }
+}

@@ -1,0 +1,124 @@
+//! The command line: arguments in, text out. Errors become exit codes here and nowhere else.
+
+mod build;
+mod export;
+mod info;
+mod manual;
+mod merge;
+mod output;
+mod pack;
+mod play;
+mod plot;
+mod query;
+mod render;
+mod rulesets;
+mod settings;
+mod signals;
+mod typed_move;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::settings::Settings;
+use crate::budget::Stop;
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  nimbase query chomp 8x10 --moves winning
+  nimbase query grundy:5,8,13 + nim:3,4,5 --explain
+  nimbase --db games.db build grundy --to 1e7
+  nimbase rulesets
+
+Exit codes: 0 done, whoever wins; 1 failure; 2 bad input; 3 not known within the limits.";
+
+/// Who wins this impartial game, and with what move?
+#[derive(Parser)]
+#[command(name = "nimbase", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Arguments {
+    #[command(flatten)]
+    settings: Settings,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Query(query::Arguments),
+    Play(play::Arguments),
+    Build(build::Arguments),
+    Export(export::Arguments),
+    Plot(plot::Arguments),
+    Info(info::Arguments),
+    Verify(verify::Arguments),
+    Pack(pack::Arguments),
+    Merge(merge::Arguments),
+    Rulesets(rulesets::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// How a command ended, the worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Interrupted,
+    Failure,
+    BadInput,
+    Unknown,
+    Done,
+}
+
+impl Status {
+    fn of(error: &Error) -> Self {
+        match error {
+            Error::Input(_) => Self::BadInput,
+            Error::Stopped(Stop::Interrupted) => Self::Interrupted,
+            Error::Unknown(_) | Error::Stopped(_) => Self::Unknown,
+            Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => Self::Done,
+            _ => Self::Failure,
+        }
+    }
+
+    fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Failure => 1,
+            Self::BadInput => 2,
+            Self::Unknown => 3,
+            Self::Interrupted => 128 + signals::received(),
+        }
+    }
+}
+
+fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
+    let done = |()| Status::Done;
+    match command {
+        Command::Query(arguments) => query::run(&settings, &arguments),
+        Command::Verify(arguments) => verify::run(&settings, &arguments),
+        Command::Play(arguments) => play::run(&settings, &arguments).map(done),
+        Command::Build(arguments) => build::run(&settings, &arguments).map(done),
+        Command::Export(arguments) => export::run(&settings, &arguments).map(done),
+        Command::Plot(arguments) => plot::run(&settings, &arguments).map(done),
+        Command::Info(arguments) => info::run(&settings, &arguments).map(done),
+        Command::Pack(arguments) => pack::run(&settings, &arguments).map(done),
+        Command::Merge(arguments) => merge::run(&settings, &arguments).map(done),
+        Command::Rulesets(_) => rulesets::run().map(done),
+        Command::Completions(arguments) => arguments.run().map(done),
+        Command::Man(arguments) => arguments.run().map(done),
+    }
+}
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let status = run(Arguments::parse()).unwrap_or_else(|error| {
+        let status = Status::of(&error);
+        if status != Status::Done {
+            output::say(&error.to_string());
+        }
+        status
+    });
+    status.code().into()
+}

@@ -1,0 +1,50 @@
+//! `nimbase pack`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output::{Meter, print};
+use super::{Settings, info, signals};
+use crate::error::Result;
+use crate::game::Ruleset;
+use crate::game::notation::parse_bound;
+use crate::share::pack;
+use crate::store::WriteLock;
+
+const EXAMPLES: &str = "\
+Examples:
+  nimbase pack -o everything.db
+  nimbase pack -o class.db chomp --to 10x10";
+
+/// Write a compact copy of all or part of the database, and print its digests
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Copy only this game
+    ruleset: Option<String>,
+
+    /// Copy only up to this heap, or within ROWSxCOLS for Chomp
+    #[arg(long, value_name = "BOUND", requires = "ruleset")]
+    to: Option<String>,
+
+    /// The new database
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
+    let ruleset: Option<Ruleset> = arguments.ruleset.as_deref().map(str::parse).transpose()?;
+    let bound = ruleset
+        .as_ref()
+        .zip(arguments.to.as_deref())
+        .map(|(ruleset, to)| parse_bound(ruleset, to))
+        .transpose()?;
+    let source = settings.open()?;
+    settings.check_output(&arguments.output)?;
+    let (budget, mut meter) = (signals::interruptible(settings.job_budget()), Meter::default());
+    let lock = WriteLock::acquire(&arguments.output, &budget, &mut meter)?;
+    let tables = pack(&source, &lock, ruleset.as_ref(), bound.as_ref(), &budget, &mut meter)?;
+    meter.clear();
+    print(|out| info::write_digests(out, &tables))
+}

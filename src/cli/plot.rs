@@ -1,0 +1,57 @@
+//! `nimbase plot`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Settings;
+use super::export::with_means;
+use super::output::write_to;
+use crate::error::{Error, Result};
+use crate::export::{Export, View};
+use crate::game::Ruleset;
+use crate::game::notation::parse_bound;
+use crate::plot::{default_view, plot};
+
+const EXAMPLES: &str = "\
+Examples:
+  nimbase plot grundy --to 1e6 -o grundy.svg        # values against heap size
+  nimbase plot chomp --to 14x14 -o openings.svg     # winning first bites
+  nimbase plot chomp --to 3x200 -o three-rows.svg   # P-positions
+  nimbase plot wythoff --to 100 -o wythoff.svg      # P-positions";
+
+/// Draw a table as an SVG picture
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The game; `nimbase rulesets` lists them
+    ruleset: String,
+
+    /// The last heap, or ROWSxCOLS for Chomp [default: all that is stored]
+    #[arg(long, value_name = "BOUND")]
+    to: Option<String>,
+
+    /// For Chomp, openings or p-positions [default: p-positions for three rows, else openings]
+    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true)]
+    table: Option<View>,
+
+    /// The SVG file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
+    let ruleset: Ruleset = arguments.ruleset.parse()?;
+    let to = arguments.to.as_deref().map(|to| parse_bound(&ruleset, to)).transpose()?;
+    let store = settings.open()?;
+    let mut export = Export::new(&store, ruleset, arguments.table, None, to)?;
+    export.view = arguments.table.unwrap_or(default_view(export.to.as_ref()));
+    with_means(settings, &store, Some(&arguments.output), |means| {
+        write_to(Some(&arguments.output), |mut out, name| {
+            out.write_all(plot(&export, means)?.as_bytes())
+                .and_then(|()| out.flush())
+                .map_err(Error::io(name))
+        })
+    })
+}

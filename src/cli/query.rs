@@ -1,0 +1,223 @@
+//! `nimbase query`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
+use super::render::{self, Reply};
+use super::{Settings, Status};
+use crate::budget::Stop;
+use crate::error::{Error, Result};
+use crate::game::notation::parse_position;
+use crate::game::{Play, Position, Ruleset};
+use crate::input::{LineNumber, Lines, PositionList};
+use crate::query::{Gap, MoveChoice, Query, Sources, Tablebase};
+
+const EXAMPLES: &str = "\
+Examples:
+  nimbase query chomp 8x10 --moves winning
+  nimbase query grundy 5 8 13 --explain
+  nimbase query 'sub(1..3):9 + kayles:1e18 + *3' --format json
+  nimbase query nim 1 1 3 5 --misere
+  nimbase query --input games.txt --game nim --format outcome";
+
+/// Say who wins a position, and with what move
+#[derive(Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Arguments {
+    /// RULESET:STATE, or several joined by +; `nimbase rulesets` shows the forms
+    #[arg(conflicts_with = "input")]
+    position: Vec<String>,
+
+    /// Read one position a line from a file (- for standard input)
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    /// The ruleset of positions that name none, such as `5 7 2 5`
+    #[arg(long, value_name = "RULESET")]
+    game: Option<String>,
+
+    /// Which moves to list
+    #[arg(long, value_enum, default_value = "best", ignore_case = true)]
+    moves: Moves,
+
+    /// The most moves to list; 0 for no limit
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = crate::game::notation::parse_number)]
+    limit: u64,
+
+    /// How to print the answer
+    #[arg(long, value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+
+    /// Where to look: `database` never searches, and `search` ignores what is stored
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    source: Where,
+
+    /// The last player to move loses
+    #[arg(long)]
+    misere: bool,
+
+    /// Show the work, and compute the value of a lone Chomp or Wythoff position
+    #[arg(long)]
+    explain: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Moves {
+    None,
+    Best,
+    Winning,
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    Outcome,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Where {
+    Auto,
+    Database,
+    Search,
+}
+
+impl Arguments {
+    fn query(&self, settings: &Settings) -> Query {
+        let outcome_only = self.format == Format::Outcome;
+        Query {
+            play: if self.misere { Play::Misere } else { Play::Normal },
+            moves: match self.moves {
+                _ if outcome_only => MoveChoice::None,
+                Moves::None => MoveChoice::None,
+                Moves::Best => MoveChoice::Best,
+                Moves::Winning => MoveChoice::Winning,
+                Moves::All => MoveChoice::All,
+            },
+            move_limit: usize::try_from(self.limit).ok().filter(|&limit| limit > 0),
+            sources: match self.source {
+                Where::Auto => Sources::Auto,
+                Where::Database => Sources::Database,
+                Where::Search => Sources::Search,
+            },
+            limits: settings.live_limits(),
+            outcome_only,
+        }
+    }
+}
+
+struct Session<'a> {
+    settings: &'a Settings,
+    arguments: &'a Arguments,
+    query: Query,
+    tablebase: Tablebase,
+    out: Stdout,
+    colour: bool,
+    replies: u64,
+}
+
+pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
+    let game: Option<Ruleset> = arguments.game.as_deref().map(str::parse).transpose()?;
+    let start = || {
+        let tablebase = Tablebase::new(settings.open()?);
+        let query = arguments.query(settings);
+        Ok::<_, Error>(Session {
+            settings,
+            arguments,
+            query,
+            tablebase,
+            out: stdout(),
+            colour: uses_colour(),
+            replies: 0,
+        })
+    };
+    if let Some(input) = &arguments.input {
+        return start()?.answer_list(input, game);
+    }
+    let position = parse_position(&arguments.position.join(" "), game.as_ref())?;
+    let mut session = start()?;
+    let reply = session.ask(position)?;
+    let gap = session.write(1, Ok(&reply))?;
+    session.out.flush().map_err(stdout_error)?;
+    gap.map_or(Ok(Status::Done), |gap| Err(Error::Unknown(gap)))
+}
+
+impl Session<'_> {
+    fn ask(&mut self, position: Position) -> Result<Reply> {
+        let mut answer = self.tablebase.query(&position, &self.query)?;
+        let explains = self.arguments.explain && !self.query.outcome_only;
+        let explanation = explains
+            .then(|| self.tablebase.explain(&position, &self.query, &mut answer))
+            .transpose()?;
+        Ok(Reply { position, play: self.query.play, choice: self.query.moves, answer, explanation })
+    }
+
+    fn answer_list(&mut self, input: &Path, game: Option<Ruleset>) -> Result<Status> {
+        let mut list = PositionList::new(Lines::open(input, u64::MAX)?, game)?;
+        let mut status = Status::Done;
+        while let Some((line, position)) =
+            list.next(&mut || self.out.flush().map_err(stdout_error))?
+        {
+            let reply = position.and_then(|position| self.ask(position));
+            if let Some(message) = self.write(line, reply.as_ref())? {
+                status = status.min(reply.as_ref().map_or_else(Status::of, |_| Status::Unknown));
+                self.out.flush().map_err(stdout_error)?;
+                say(&format!("{}: {message}", list.place(line)));
+            }
+        }
+        if self.replies == 0 && self.arguments.format == Format::Csv {
+            render::csv::header(&mut self.out).map_err(stdout_error)?;
+        }
+        self.out.flush().map_err(stdout_error).map(|()| status)
+    }
+
+    /// Prints one reply, and gives the message if it is not a whole answer.
+    fn write(&mut self, line: LineNumber, reply: Result<&Reply, &Error>) -> Result<Option<String>> {
+        let message = match reply {
+            Ok(reply) => reply.answer.gap.as_ref().map(|gap| gap_message(gap, self.settings)),
+            Err(error) => Some(crate::text::printable(&error.to_string()).into_owned()),
+        };
+        let (out, is_first, problem) =
+            (&mut self.out, self.replies == 0, message.as_deref().unwrap_or_default());
+        self.replies += 1;
+        let written = match (self.arguments.format, reply.ok()) {
+            (Format::Outcome, reply) => writeln!(
+                out,
+                "{}",
+                reply
+                    .and_then(|reply| reply.answer.outcome)
+                    .map_or("?", |outcome| outcome.letter())
+            ),
+            (Format::Json, Some(reply)) => render::json::answer(out, reply),
+            (Format::Json, None) => render::json::bad_line(out, line, problem),
+            (Format::Csv, reply) => is_first
+                .then(|| render::csv::header(out))
+                .transpose()
+                .and_then(|_| render::csv::rows(out, line, reply, problem)),
+            (Format::Text, reply) => {
+                out.write_all(if is_first { b"" } else { b"\n" }).and_then(|()| match reply {
+                    Some(reply) => render::text::answer(out, reply, self.colour),
+                    None => writeln!(out, "? (line {line} has no answer)"),
+                })
+            }
+        };
+        written.map_err(stdout_error).map(|()| message)
+    }
+}
+
+/// Why something is unknown, and what would find it.
+pub fn gap_message(gap: &Gap, settings: &Settings) -> String {
+    match (&gap.build, gap.stop) {
+        (Some(arguments), _) => {
+            format!("{gap}; `{}` would find it", settings.build_command(arguments))
+        }
+        (None, Some(Stop::Time)) => format!("{gap} (--time-limit)"),
+        (None, Some(Stop::Memory)) => format!("{gap} (--memory-limit)"),
+        (None, _) => gap.to_string(),
+    }
+}

@@ -1,0 +1,75 @@
+//! A Chomp board, drawn to be read without colour.
+
+use std::io::{self, Write};
+
+use crate::game::chomp::{Bite, Shape};
+
+const MOST_ROWS: u64 = 22;
+const MOST_WIDTH: u64 = 72;
+
+/// The rows or columns to show: all, or the ends and those around the bite. `None` is a gap.
+fn shown(count: u64, most: u64, focus: Option<u64>) -> Vec<Option<u64>> {
+    let near = |line: u64| {
+        line <= 3 || line + 1 >= count || focus.is_some_and(|focus| line.abs_diff(focus) <= 1)
+    };
+    let around = focus.into_iter().flat_map(|focus| focus - 1..=focus + 1);
+    let mut lines: Vec<u64> = (1..=most).chain(around).chain([count - 1, count]).collect();
+    lines.retain(|&line| (1..=count).contains(&line) && (count <= most || near(line)));
+    lines.sort_unstable();
+    lines.dedup();
+    let with_gaps = lines
+        .chunk_by(|a, b| a + 1 == *b)
+        .flat_map(|run| [None].into_iter().chain(run.iter().copied().map(Some)));
+    with_gaps.skip(1).collect()
+}
+
+pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Result<()> {
+    let board = shape.bounding_box();
+    let digits = |number: u64| number.ilog10() as usize + 1;
+    let rows = shown(board.rows, MOST_ROWS, bite.map(|bite| bite.row));
+    let most_columns = MOST_WIDTH / (digits(board.columns) as u64 + 1);
+    let columns = shown(board.columns, most_columns, bite.map(|bite| bite.column));
+    let is_whole = board.columns <= most_columns;
+    let mut line = |label: String, cell: &dyn Fn(Option<u64>) -> String| {
+        let mut line = format!("  {label:>width$}", width = digits(board.rows).max(2));
+        for &column in &columns {
+            let width =
+                column.map_or(2, |column| digits(if is_whole { board.columns } else { column }));
+            line += &format!(" {:>width$}", cell(column));
+        }
+        writeln!(out, "{}", line.trim_end())
+    };
+    line(String::new(), &|column| column.map_or("..".into(), |column| column.to_string()))?;
+    let mut above = 0;
+    for &row in &rows {
+        above = row.unwrap_or(above + 1);
+        line(row.map_or(":".into(), |row| row.to_string()), &|column| {
+            let square = column.map(|column| Bite::new(above, column));
+            let mark = match (square, bite) {
+                (Some(square), _) if square.column > shape.length_of(square.row) => "",
+                (None, _) => {
+                    if row.is_some() && shape.length_of(above) > 3 {
+                        ".."
+                    } else {
+                        ""
+                    }
+                }
+                _ if row.is_none() => ":",
+                (Some(Bite::POISON), _) => "P",
+                (Some(square), Some(bite)) if square == bite => "X",
+                (Some(square), Some(bite))
+                    if square.row >= bite.row && square.column >= bite.column =>
+                {
+                    "x"
+                }
+                _ => "#",
+            };
+            mark.into()
+        })?;
+    }
+    writeln!(
+        out,
+        "  P poison, # chocolate{}",
+        if bite.is_some() { ", X the bite, x eaten with it" } else { "" }
+    )
+}

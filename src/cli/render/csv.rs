@@ -1,0 +1,37 @@
+//! Answers as CSV: one row for each listed move, and at least one for each position.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use super::{LONGEST_RESULT, Reply, result_within};
+use crate::export::csv_text;
+use crate::input::LineNumber;
+
+pub fn header(out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "line,position,outcome,value,source,move,result,error")
+}
+
+fn cell(known: Option<impl Display>) -> String {
+    known.map_or_else(String::new, |known| csv_text(&known.to_string()).into_owned())
+}
+
+pub fn rows(
+    out: &mut impl Write,
+    line: LineNumber,
+    reply: Option<&Reply>,
+    error: &str,
+) -> io::Result<()> {
+    let error = csv_text(error);
+    let Some(Reply { position, answer, .. }) = reply else {
+        return writeln!(out, "{line},,,,,,,{error}");
+    };
+    let known =
+        [cell(Some(position)), cell(answer.outcome), cell(answer.value), cell(answer.source)]
+            .join(",");
+    let moves = answer.moves.as_deref().unwrap_or_default();
+    for listed in moves {
+        let result = result_within(position, listed, &listed.after(position), LONGEST_RESULT);
+        writeln!(out, "{line},{known},{},{},{error}", cell(Some(&listed.step)), cell(result))?;
+    }
+    if moves.is_empty() { writeln!(out, "{line},{known},,,{error}") } else { Ok(()) }
+}

@@ -1,0 +1,157 @@
+//! The work behind an answer, as a textbook would show it.
+
+use std::io::{self, Write};
+
+use super::Reply;
+use super::text::{SHOWN_PARTS, rules, short_component};
+use crate::game::{Component, Nimber, Outcome, Play};
+use crate::query::{Explanation, Reason, Source};
+use crate::text::{counted, joined, shortened};
+
+pub fn write(out: &mut impl Write, reply: &Reply, explanation: &Explanation) -> io::Result<()> {
+    writeln!(out)?;
+    rules(out, &reply.position, reply.play)?;
+    if reply.play == Play::Misere {
+        return misere(out, reply);
+    }
+    reasons(out, reply, explanation)?;
+    if let (Some(options), Some(value)) = (&explanation.options, reply.answer.value) {
+        mex(out, options, value)?;
+    }
+    let Some(total) = reply.answer.value else { return Ok(()) };
+    if reply.position.components().len() > 1 {
+        columns(out, reply, total)?;
+    }
+    writeln!(out)?;
+    why_it_wins(out, reply, explanation, total)
+}
+
+fn misere(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
+    writeln!(out)?;
+    if reply.answer.source != Some(Source::Formula) {
+        return writeln!(
+            out,
+            "Grundy values do not add in misère play, so the whole game tree is searched:\na position is won if no move is left, or if some move leads to a lost one."
+        );
+    }
+    let heaps = reply.position.components().iter().filter_map(|component| match component {
+        Component::Heap(_, heap) => Some(Nimber(heap.0)),
+        _ => None,
+    });
+    let (total, large) =
+        (heaps.clone().sum::<Nimber>(), heaps.filter(|heap| heap.0 > 1).count() as u64);
+    writeln!(
+        out,
+        "Bouton's theorem for misère Nim: while some heap is above 1, a position is lost when the XOR\nof the heaps is 0; once none is, it is lost when the XOR is 1."
+    )?;
+    writeln!(out, "Here the XOR is {total}, with {} above 1.", counted(large, "heap"))
+}
+
+fn reasons(out: &mut impl Write, reply: &Reply, explanation: &Explanation) -> io::Result<()> {
+    let mut told = Vec::new();
+    for (component, reason) in reply.position.components().iter().zip(&explanation.reasons) {
+        let name = short_component(component);
+        match (reason, component) {
+            (Some(Reason::Period(period, theorem)), Component::Heap(_, heap)) => {
+                let (from, length, twin) = (period.preperiod, period.length, period.reduce(*heap));
+                writeln!(
+                    out,
+                    "\nFrom heap {from} on the values repeat every {length}, by {theorem}."
+                )?;
+                writeln!(out, "So {name} has the value of heap {twin}.")?;
+            }
+            (Some(Reason::Formula(theorem)), _) if !told.contains(theorem) => {
+                writeln!(out, "\nFor {name}, use {theorem}.")?;
+                told.push(theorem);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn sum_in_words(values: &[Nimber]) -> String {
+    match values {
+        [value] => value.to_string(),
+        _ => format!(
+            "{} = {}",
+            shortened(&joined(values, " xor ").to_string(), 60),
+            values.iter().copied().sum::<Nimber>()
+        ),
+    }
+}
+
+fn mex(
+    out: &mut impl Write,
+    options: &[(crate::Move, Vec<Nimber>)],
+    value: Nimber,
+) -> io::Result<()> {
+    writeln!(out, "\nThe value is the mex, the least number that no move leads to:")?;
+    let moves: Vec<String> =
+        options.iter().map(|(step, _)| shortened(&step.to_string(), 60).into_owned()).collect();
+    let width = moves.iter().map(|step| step.chars().count()).max().unwrap_or(0);
+    for (step, (_, values)) in moves.iter().zip(options) {
+        writeln!(out, "  {step:<width$}   {}", sum_in_words(values))?;
+    }
+    let reached: std::collections::BTreeSet<Nimber> =
+        options.iter().map(|(_, values)| values.iter().copied().sum()).collect();
+    writeln!(out, "  mex {{{}}} = {value}", joined(&reached, ", "))
+}
+
+fn columns(out: &mut impl Write, reply: &Reply, total: Nimber) -> io::Result<()> {
+    let values = reply.answer.components.iter().filter_map(|known| known.value);
+    let mut rows: Vec<(String, Nimber)> = reply
+        .position
+        .components()
+        .iter()
+        .take(SHOWN_PARTS)
+        .map(short_component)
+        .zip(values.clone())
+        .collect();
+    if let hidden @ 1.. = reply.answer.components.len() - rows.len() {
+        rows.push((format!("the other {hidden}"), values.skip(SHOWN_PARTS).sum()));
+    }
+    let largest = rows.iter().map(|(_, value)| value.0).fold(total.0, u64::max);
+    let names = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let (digits, bits) = (largest.to_string().len(), format!("{largest:b}").len());
+    let row =
+        |name: &str, Nimber(value)| format!("  {name:<names$}  {value:>digits$}  {value:0bits$b}");
+    writeln!(out, "\nThe Sprague-Grundy theorem: a sum's value is the XOR of its parts' values.")?;
+    rows.iter().try_for_each(|(name, value)| writeln!(out, "{}", row(name, *value)))?;
+    writeln!(out, "  {}\n{}", "-".repeat(names + digits + bits + 4), row("XOR", total))
+}
+
+fn why_it_wins(
+    out: &mut impl Write,
+    reply: &Reply,
+    explanation: &Explanation,
+    total: Nimber,
+) -> io::Result<()> {
+    if reply.answer.outcome == Some(Outcome::P) {
+        return writeln!(
+            out,
+            "The value is 0. No move keeps a value, so every move hands the opponent a win."
+        );
+    }
+    writeln!(out, "The value is not 0, so some move makes it 0 and leaves the opponent lost.")?;
+    let listed = reply.answer.moves.iter().flatten().find(|listed| listed.wins == Some(true));
+    let Some((listed, after)) = listed.zip(explanation.after_move.as_deref()) else {
+        return Ok(());
+    };
+    let step = shortened(&listed.step.to_string(), 60).into_owned();
+    match reply.answer.components[listed.component]
+        .value
+        .filter(|_| reply.answer.components.len() > 1)
+    {
+        Some(own) => {
+            let (name, target) =
+                (short_component(&reply.position.components()[listed.component]), own + total);
+            writeln!(
+                out,
+                "For that, {name} must go from value {own} to {own} xor {total} = {target}."
+            )?;
+            writeln!(out, "The move {step} does: it leaves {}.", sum_in_words(after))
+        }
+        None => writeln!(out, "The move {step} does: it leaves {}.", sum_in_words(after)),
+    }
+}

@@ -1,0 +1,48 @@
+//! Answers as text for people, and as JSON and CSV for programs.
+
+pub mod board;
+pub mod csv;
+mod explain;
+pub mod json;
+pub mod text;
+
+use std::fmt::{self, Write};
+
+use crate::game::{Play, Position};
+use crate::query::{Answer, Explanation, ListedMove, MoveChoice};
+
+/// A longer position after a move is left out.
+const LONGEST_RESULT: usize = 10_000;
+
+pub struct Reply {
+    pub position: Position,
+    pub play: Play,
+    pub choice: MoveChoice,
+    pub answer: Answer,
+    pub explanation: Option<Explanation>,
+}
+
+/// Fails at its limit, so that a huge sum is not written out for each of its moves.
+struct Capped {
+    text: String,
+    room: usize,
+}
+
+impl Write for Capped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.room = self.room.checked_sub(text.chars().count()).ok_or(fmt::Error)?;
+        self.text.write_str(text)
+    }
+}
+
+/// The whole position after a move, unless it is longer than `most` characters.
+fn result_within(
+    position: &Position,
+    listed: &ListedMove,
+    after: &Position,
+    most: usize,
+) -> Option<String> {
+    let mut capped = Capped { text: String::new(), room: most };
+    let result = fmt::from_fn(|f| Position::write(position.replacing(listed.component, after), f));
+    write!(capped, "{result:#}").ok().map(|()| capped.text)
+}

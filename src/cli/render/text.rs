@@ -1,0 +1,162 @@
+//! An answer in plain words.
+
+use std::io::{self, Write};
+
+use clap::builder::styling::Style;
+
+use super::{Reply, board, explain, result_within};
+use crate::game::{Component, Move, Outcome, Play, Position};
+use crate::query::{ListedMove, MoveChoice, Source};
+use crate::text::{counted, shortened};
+
+/// Components whose values are listed, and rulesets whose rules are.
+pub const SHOWN_PARTS: usize = 12;
+const LINE: usize = 100;
+
+pub fn short_position(position: &Position) -> String {
+    let whole = position.to_string();
+    match shortened(&whole, 2 * LINE) {
+        short if short.len() == whole.len() => whole,
+        short => format!("{short} ({})", counted(position.components().len() as u64, "component")),
+    }
+}
+
+pub fn short_component(component: &Component) -> String {
+    shortened(&component.to_string(), 40).into_owned()
+}
+
+/// The move; in a sum, where it is made; in a row game, which pins it takes.
+pub fn move_in_words(position: &Position, listed: &ListedMove) -> String {
+    let components = position.components();
+    let mut words = shortened(&listed.step.to_string(), LINE).into_owned();
+    if let (Component::Heap(rules, _), Move::Heap(step)) =
+        (&components[listed.component], &listed.step)
+        && rules.is_row_game()
+    {
+        let before = if let [first, _] = step.leave() { first.0 } else { 0 };
+        words += &match (before + 1, before + step.take().0) {
+            (first, last) if first == last => format!(" (take pin {first})"),
+            (first, last) if first + 1 == last => format!(" (take pins {first} and {last})"),
+            (first, last) => format!(" (take pins {first} to {last})"),
+        };
+    }
+    // Among heaps of one game, the move's own size says which heap it is.
+    let is_plain =
+        components.len() == 1 || matches!(listed.step, Move::Heap(_)) && position.has_one_ruleset();
+    if is_plain {
+        words
+    } else {
+        format!(
+            "{words} in part {} ({})",
+            listed.component + 1,
+            short_component(&components[listed.component])
+        )
+    }
+}
+
+/// The rules of each game in the position, and who wins at the end.
+pub fn rules(out: &mut impl Write, position: &Position, play: Play) -> io::Result<()> {
+    let rulesets: indexmap::IndexSet<_> =
+        position.components().iter().map(Component::ruleset).collect();
+    for ruleset in rulesets.iter().take(SHOWN_PARTS) {
+        let (name, code) = (ruleset.to_string(), ruleset.canonical());
+        let code = if code == name { String::new() } else { format!(" ({code})") };
+        writeln!(
+            out,
+            "Rules of {}{code}: {}.",
+            shortened(&name, 40),
+            shortened(&ruleset.in_words(), 4 * LINE)
+        )?;
+    }
+    writeln!(
+        out,
+        "A player who cannot move {}.",
+        if play == Play::Misere { "wins (misère play)" } else { "loses" }
+    )
+}
+
+pub fn answer(out: &mut impl Write, reply: &Reply, colour: bool) -> io::Result<()> {
+    let Reply { position, answer, .. } = reply;
+    let misere = if reply.play == Play::Misere { ", in misère play" } else { "" };
+    writeln!(out, "{}{misere}", short_position(position))?;
+    let verdict = match answer.outcome {
+        Some(Outcome::N) => "The player to move wins (N-position).",
+        Some(Outcome::P) => "The player to move loses (P-position).",
+        None => "It is not known who wins.",
+    };
+    let style = if colour { Style::new().bold() } else { Style::new() };
+    writeln!(out, "{style}{verdict}{style:#}")?;
+    answer.value.iter().try_for_each(|value| writeln!(out, "Grundy value: {value}"))?;
+    if answer.value.is_none() && answer.components.iter().any(|known| known.value.is_some()) {
+        for (component, known) in
+            position.components().iter().zip(&answer.components).take(SHOWN_PARTS)
+        {
+            let value =
+                known.value.map_or("an unknown value".into(), |value| format!("value {value}"));
+            writeln!(out, "  {} has {value}", short_component(component))?;
+        }
+    }
+    moves(out, reply)?;
+    let source = answer.source.map(|source| match source {
+        Source::Formula => "a formula",
+        Source::Period => "a proved period",
+        Source::Database => "the database",
+        Source::Search => "live search",
+    });
+    source.iter().try_for_each(|source| writeln!(out, "Source: {source}"))?;
+    let first = answer.moves.iter().flatten().find(|listed| listed.wins == Some(true));
+    match (
+        &position.components()[first.map_or(0, |listed| listed.component)],
+        first.map(|listed| &listed.step),
+    ) {
+        (Component::Chomp(shape), Some(Move::Bite(bite))) => board::draw(out, shape, Some(*bite))?,
+        (Component::Chomp(shape), _)
+            if position.components().len() == 1 && answer.moves.is_some() =>
+        {
+            board::draw(out, shape, None)?
+        }
+        _ => {}
+    }
+    reply.explanation.iter().try_for_each(|explanation| explain::write(out, reply, explanation))
+}
+
+fn moves(out: &mut impl Write, Reply { position, answer, choice, .. }: &Reply) -> io::Result<()> {
+    let describe = |listed: &ListedMove| {
+        let is_mere_echo = position.components().len() == 1
+            && matches!(listed.step, Move::Heap(_) | Move::Graph(_));
+        let result = result_within(position, listed, &listed.after(position), LINE)
+            .filter(|_| !is_mere_echo);
+        move_in_words(position, listed)
+            + &result.map_or_else(String::new, |result| format!(", leaving {result}"))
+    };
+    let heading = match (answer.moves.as_deref(), choice) {
+        _ if answer.ended => return writeln!(out, "No move is left: the game is over."),
+        (None, MoveChoice::Best | MoveChoice::Winning) if answer.outcome.is_some() => {
+            return writeln!(out, "No winning move is known.");
+        }
+        (None, _) => return Ok(()),
+        (Some([]), _) => return writeln!(out, "There is no winning move."),
+        (Some([best]), MoveChoice::Best) if best.wins == Some(true) => {
+            return writeln!(out, "Winning move: {}", describe(best));
+        }
+        (Some([best]), MoveChoice::Best) => {
+            return writeln!(out, "Every move loses. To play on: {}", describe(best));
+        }
+        (_, MoveChoice::All) => "Legal moves:",
+        _ => "Winning moves:",
+    };
+    writeln!(out, "{heading}")?;
+    for listed in answer.moves.iter().flatten() {
+        let verdict = match (choice, listed.wins) {
+            (MoveChoice::All, Some(true)) => "wins   ",
+            (MoveChoice::All, Some(false)) => "loses  ",
+            _ => "",
+        };
+        writeln!(out, "  {verdict}{}", describe(listed))?;
+    }
+    match (answer.more_moves, &answer.gap) {
+        (true, None) => writeln!(out, "  and more; --limit says how many to list"),
+        (true, Some(_)) => writeln!(out, "  and perhaps more"),
+        (false, _) => Ok(()),
+    }
+}

@@ -1,0 +1,73 @@
+//! What the targets in `fuzz/` run. The tests run it too, on seeded noise and on past findings.
+
+use crate::game::Position;
+use crate::game::notation::parse_move;
+use crate::input::{Lines, PositionList, read_edges, read_plan};
+use crate::store::codec::{PositionBlock, ValueBlock, decode_nodes};
+
+/// Whatever is accepted prints as something that reads back the same.
+pub fn notation(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (text, typed_move) = text.split_once('|').unwrap_or((&text, ""));
+    if let Ok(position) = text.parse::<Position>() {
+        assert_eq!(position.to_string().parse::<Position>().ok().as_ref(), Some(&position));
+        parse_move(typed_move, &position.components()[0]);
+    }
+}
+
+/// No file upsets a reader, and every node of an accepted graph can be asked for.
+pub fn files(bytes: &[u8]) {
+    let lines = || Lines::new(Box::new(bytes));
+    if let Ok(solved) = read_edges(lines()).and_then(|list| crate::solve::graph::solve(list.graph))
+    {
+        for id in solved.graph.ids() {
+            let name = &solved.graph.node(id).name;
+            assert_eq!(solved.find(name), Some(id));
+            assert!(format!("graph(g):{name}").parse::<Position>().is_ok());
+        }
+    }
+    if let Ok(mut list) = PositionList::new(lines(), "nim".parse().ok()) {
+        while let Ok(Some(_)) = list.next(&mut || Ok(())) {}
+    }
+    let _ = read_plan(lines());
+}
+
+/// A payload that decodes can be read everywhere.
+pub fn blocks(bytes: &[u8]) {
+    let Some((&[low, high], payload)) = bytes.split_first_chunk() else { return };
+    let count = u64::from(u16::from_le_bytes([low, high]));
+    if let Some(block) = ValueBlock::decode(payload, count) {
+        (0..count).for_each(|index| _ = block.get(index));
+    }
+    let range = 7..8 + (count << (high % 48));
+    if let Some(block) = PositionBlock::decode(payload, range.clone())
+        && block.is_ascending()
+    {
+        assert!(block.ranks().all(|rank| range.contains(&rank) && block.contains(rank)));
+    }
+    for record in decode_nodes(payload, count).into_iter().flatten() {
+        assert!(record.node.moves.iter().flatten().all(|id| u64::from(id.0) < count));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn noise_breaks_no_reader(
+            text in "(nim|chomp|sub|graph|0\\.|4\\.|from,to|[-+*:,;^xe_.\"#()\\[\\] \n|]|[0-9]{1,3}|é){0,14}",
+            bytes in proptest::collection::vec(prop_oneof![0..5_u8, any::<u8>()], 0..12),
+        ) {
+            super::notation(text.as_bytes());
+            super::files(text.as_bytes());
+            super::files(&bytes);
+            super::blocks(&bytes);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Numbering the shapes of a box in lexicographic order of their row lengths.
+//!
+//! Every bite lowers the rank, and a rank depends on the box's rows but not on its width.
+
+use super::{Board, Length};
+use crate::limits::BOX_COLUMNS;
+
+/// A shape's place in its box. The empty board has rank 0.
+pub type Rank = u64;
+
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    board: Board,
+    /// `narrower[k][w]` counts the shapes of at most k rows that are narrower than w.
+    narrower: Vec<Vec<u64>>,
+}
+
+impl Ranking {
+    /// Whether the box has few enough shapes, and no side past the limit.
+    pub fn can_number(board: Board) -> bool {
+        board.flat().columns <= BOX_COLUMNS && board.shape_count().is_some()
+    }
+
+    pub fn new(board: Board) -> Option<Self> {
+        Self::can_number(board).then_some(())?;
+        let mut no_rows = vec![1; board.columns as usize + 2];
+        no_rows[0] = 0;
+        let mut narrower = vec![no_rows];
+        for rows in 0..board.rows as usize {
+            let running_sums = narrower[rows].iter().scan(0, |sum, count| {
+                *sum += count;
+                Some(*sum)
+            });
+            narrower.push(running_sums.collect());
+        }
+        Some(Self { board, narrower })
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn rows(&self) -> usize {
+        self.board.rows as usize
+    }
+
+    pub fn columns(&self) -> Length {
+        self.board.columns as Length
+    }
+
+    /// How many shapes the whole box has, the empty one included.
+    pub fn total(&self) -> u64 {
+        self.count(self.rows(), self.columns())
+    }
+
+    /// How many shapes have at most `rows` rows and at most this width.
+    #[inline]
+    pub fn count(&self, rows: usize, width: Length) -> u64 {
+        self.narrower[rows][width + 1]
+    }
+
+    /// The rank of these rows among shapes of `rows` rows. Missing rows are empty.
+    #[inline]
+    pub fn rank_among(&self, rows: usize, lengths: impl IntoIterator<Item = Length>) -> Rank {
+        let levels = self.narrower[1..=rows].iter().rev();
+        levels.zip(lengths).map(|(narrower, length)| narrower[length]).sum()
+    }
+
+    /// The rank of the box's shape with these rows.
+    pub fn rank(&self, lengths: &[Length]) -> Rank {
+        self.rank_among(self.rows(), lengths.iter().copied())
+    }
+
+    /// Fills in the rows of the shape that has this rank among shapes of `lengths.len()` rows.
+    pub fn unrank(&self, mut rank: Rank, lengths: &mut [Length]) {
+        let mut widest = self.columns();
+        for (narrower, length) in self.narrower[1..=lengths.len()].iter().rev().zip(lengths) {
+            widest = narrower[..=widest].partition_point(|&count| count <= rank) - 1;
+            rank -= narrower[widest];
+            *length = widest;
+        }
+    }
+}
+
+/// Steps to the next shape of at most this width; `false` after the last.
+pub fn next_shape(lengths: &mut [Length], width: Length) -> bool {
+    let room = |row: usize| if row == 0 { width } else { lengths[row - 1] };
+    let Some(row) = (0..lengths.len()).rfind(|&row| lengths[row] < room(row)) else {
+        return false;
+    };
+    lengths[row] += 1;
+    lengths[row + 1..].fill(0);
+    true
+}

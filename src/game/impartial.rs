@@ -1,0 +1,16 @@
+//! The definition of an impartial game.
+
+use std::hash::Hash;
+
+/// A finite game in which both players have the same moves.
+///
+/// Implement this, and [`Solver`](crate::Solver) finds values, outcomes and winning moves.
+pub trait ImpartialGame {
+    /// One component of a sum.
+    type Position: Clone + Eq + Hash;
+
+    /// Every move from `position`, each as the components that it leaves: none, one or several.
+    ///
+    /// No sequence of moves may return to a position.
+    fn options(&self, position: &Self::Position) -> impl Iterator<Item = Vec<Self::Position>>;
+}

@@ -1,0 +1,139 @@
+//! Whole numbers, read exactly: `12`, `1_000`, `1e6`, `2^20`, `2^63-1`, `12.0`, `1E+06`.
+
+use super::cursor::Cursor;
+use crate::error::{Error, Result};
+use crate::game::heap::Heap;
+use crate::text::quoted;
+
+/// Past this, a float no longer holds every whole number.
+const EXACT_FLOATS: u128 = 1 << 53;
+
+fn refuse(text: &str, cause: &str) -> Error {
+    Error::with_example(format!("{} {cause}", quoted(text)), "1000, 1_000, 1e3 or 2^10")
+}
+
+/// Reads a text that is one number from 0 to 2^63-1.
+pub fn parse_number(text: &str) -> Result<u64> {
+    super::whole(text, "1000000 or 1e6", read)
+}
+
+/// The whole number that a spreadsheet wrote as `12.0` or `1E+06`; `None` for any other text.
+pub fn spreadsheet_number(text: &str) -> Result<Option<u64>> {
+    let mut cursor = Cursor::new(text);
+    let Some(decimal) = Decimal::read(&mut cursor).filter(|_| cursor.touching().is_none()) else {
+        return Ok(None);
+    };
+    let canonical =
+        !text.contains('_') && (decimal.whole == "0" || !decimal.whole.starts_with('0'));
+    let zero_fraction = decimal.exponent.is_empty() && matches!(decimal.fraction, "0" | "00");
+    (canonical && (zero_fraction || decimal.signed_exponent))
+        .then(|| parse_number(text))
+        .transpose()
+}
+
+pub fn starts(mut cursor: Cursor<'_>) -> bool {
+    cursor.peek().is_some_and(|c| c.is_ascii_digit())
+}
+
+pub fn read(cursor: &mut Cursor<'_>) -> Result<u64> {
+    cursor.rest();
+    let start = *cursor;
+    let Some(decimal) = Decimal::read(cursor) else {
+        return Err(match cursor.peek() {
+            None => Error::with_example("a number is missing at the end", "grundy:5,8,13"),
+            Some('-' | '\u{2212}') => refuse(start.word(), "is negative, but heaps start at 0"),
+            Some(_) => refuse(start.word(), "is not a number"),
+        });
+    };
+    let mut value = decimal.value().map_err(|cause| refuse(cursor.since(start), cause))?;
+    if cursor.eat('^') {
+        cursor.rest();
+        let exponent = digits(cursor);
+        if exponent.is_empty() {
+            return Err(refuse(cursor.since(start), "lacks its exponent"));
+        }
+        value = value.saturating_pow(saturating(exponent).try_into().unwrap_or(u32::MAX));
+        let mut ahead = *cursor;
+        if ahead.eat_touching("-")
+            && let less = digits(&mut ahead)
+            && !less.is_empty()
+            && value < u128::MAX
+        {
+            *cursor = ahead;
+            let negative = || refuse(cursor.since(start), "is negative, but heaps start at 0");
+            value = value.checked_sub(saturating(less)).ok_or_else(negative)?;
+        }
+    }
+    let mut ahead = *cursor;
+    let dots = ahead.eat_touching("..");
+    if !dots
+        && cursor.touching().is_some_and(|c| c == '.' || c.is_alphanumeric() && !"xX".contains(c))
+    {
+        return Err(refuse(start.word(), "is not a number"));
+    }
+    let in_range = u64::try_from(value).ok().filter(|&value| value <= Heap::MAX.0);
+    in_range.ok_or_else(|| refuse(cursor.since(start), "is past the limit of 2^63-1"))
+}
+
+fn digits<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+    match cursor.touching() {
+        Some('0'..='9') => cursor.take_while(|c| c.is_ascii_digit() || c == '_'),
+        _ => "",
+    }
+}
+
+fn saturating(digits: &str) -> u128 {
+    let digits = digits.bytes().filter(u8::is_ascii_digit);
+    digits.fold(0, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()))
+}
+
+/// The digits of `whole.fraction E exponent`.
+struct Decimal<'a> {
+    whole: &'a str,
+    fraction: &'a str,
+    exponent: &'a str,
+    /// `E+`, which programs write and people seldom do.
+    signed_exponent: bool,
+}
+
+impl<'a> Decimal<'a> {
+    fn read(cursor: &mut Cursor<'a>) -> Option<Self> {
+        let whole = Some(digits(cursor)).filter(|whole| !whole.is_empty())?;
+        let mut part_after = |mark: &str| {
+            let mut ahead = *cursor;
+            let part = if ahead.eat_touching(mark) { digits(&mut ahead) } else { "" };
+            if !part.is_empty() {
+                *cursor = ahead;
+            }
+            part
+        };
+        let fraction = part_after(".");
+        let signed = part_after("e+");
+        let exponent = if signed.is_empty() { part_after("e") } else { signed };
+        Some(Self { whole, fraction, exponent, signed_exponent: !signed.is_empty() })
+    }
+
+    fn value(&self) -> Result<u128, &'static str> {
+        if self.fraction.is_empty() && self.exponent.is_empty() {
+            return Ok(saturating(self.whole));
+        }
+        if self.exponent.is_empty() && self.fraction.len() == 3 {
+            return Err("is ambiguous: is its point a thousands separator?");
+        }
+        let exponent = saturating(self.exponent).min(100) as usize;
+        let fraction = self.fraction.replace('_', "");
+        let places = fraction.trim_end_matches('0');
+        let zeros = exponent.checked_sub(places.len()).ok_or("is not a whole number")?;
+        let mantissa = saturating(&[self.whole, places].concat());
+        let value = mantissa.saturating_mul(10_u128.saturating_pow(zeros as u32));
+        // Spreadsheets show two places in scientific format, and five when a cell is too narrow.
+        let hides_digits =
+            exponent > fraction.len() && places.len() >= if self.signed_exponent { 2 } else { 5 };
+        let via_float =
+            value > EXACT_FLOATS && !fraction.is_empty() && (exponent == 0 || places.len() >= 5);
+        match hides_digits || via_float {
+            true => Err("may have been rounded by a spreadsheet; write all its digits"),
+            false => Ok(value),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Build plans: TOML files that list tables.
+
+use toml::{Table, Value};
+
+use super::lines::Lines;
+use crate::error::{Error, Result};
+use crate::game::notation::{is_space, parse_bound};
+use crate::game::{Bound, Ruleset};
+use crate::text::quoted;
+
+const EXAMPLE: &str = "[[table]] on one line, then ruleset = \"grundy\" and to = \"1e6\"";
+
+/// A table to build.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub bound: Bound,
+    /// Chomp's Grundy values too. Other games always get theirs.
+    pub values: bool,
+}
+
+pub fn read_plan(mut lines: Lines<'_>) -> Result<Vec<Order>> {
+    let mut text = String::new();
+    while let Some(line) = lines.next(&mut || Ok(()))? {
+        let line = line.text.map_err(|error| error.at(lines.place(line.number)))?;
+        // Keywords have any letter case, and so has all else in a plan.
+        text += &line.to_lowercase().replace(is_space, " ");
+        text.push('\n');
+    }
+    parse_plan(&text).map_err(|error| error.at(lines.name().display()))
+}
+
+pub fn parse_plan(text: &str) -> Result<Vec<Order>> {
+    let mut plan: Table = text.parse().map_err(|error: toml::de::Error| {
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        Error::with_example(
+            format!("line {}: {}", before.split('\n').count(), error.message()),
+            EXAMPLE,
+        )
+    })?;
+    let tables = plan.remove("table");
+    refuse_unknown_keys(&plan)?;
+    let Some(Value::Array(tables)) = tables else {
+        return Err(Error::with_example("the plan lists no table", EXAMPLE));
+    };
+    let numbered =
+        |(number, table)| order(table).map_err(|error| error.at(format!("table {number}")));
+    (1..).zip(tables).map(numbered).collect()
+}
+
+fn order(table: Value) -> Result<Order> {
+    let Value::Table(mut table) = table else {
+        return Err(Error::with_example("this is no table", EXAMPLE));
+    };
+    let [ruleset, to, values] = ["ruleset", "to", "values"].map(|key| table.remove(key));
+    refuse_unknown_keys(&table)?;
+    // As a number, the code 0.1e3 would be 100, and a large bound could be rounded.
+    let Some(Value::String(ruleset)) = ruleset else {
+        return Err(Error::with_example("`ruleset` must be given, in quotes", EXAMPLE));
+    };
+    let to = match to {
+        Some(Value::String(to)) => to,
+        Some(Value::Integer(to)) => to.to_string(),
+        Some(Value::Float(to)) if to < 1e15 => to.to_string(),
+        _ => return Err(Error::with_example("`to` must be given, in quotes", EXAMPLE)),
+    };
+    let values = match values {
+        None => false,
+        Some(Value::Boolean(values)) => values,
+        Some(_) => return Err(Error::input("`values` must be true or false, without quotes")),
+    };
+    Ok(Order { bound: parse_bound(&ruleset.parse::<Ruleset>()?, &to)?, values })
+}
+
+fn refuse_unknown_keys(rest: &Table) -> Result<()> {
+    rest.keys().next().map_or(Ok(()), |key| {
+        Err(Error::with_example(format!("unknown key {}", quoted(key)), EXAMPLE))
+    })
+}

@@ -1,0 +1,82 @@
+//! A tablebase for impartial games: who wins, and with what move?
+//!
+//! # Asking about a position
+//!
+//! A [`Tablebase`] answers from formulas, proved periods and stored tables, and searches when they
+//! do not reach. What it cannot find out within its [`Limits`] is `None`, never a guess.
+//!
+//! ```
+//! use nimbase::{Nimber, Position, Query, Tablebase};
+//!
+//! let mut tablebase = Tablebase::starter()?;
+//! let position: Position = "grundy:5,8,13".parse()?;
+//! let answer = tablebase.query(&position, &Query::default())?;
+//!
+//! assert_eq!(answer.value, Some(Nimber(3)));
+//! let best = &answer.moves.unwrap()[0];
+//! assert_eq!(best.step.to_string(), "5 -> 2+3");
+//! assert_eq!(best.result(&position).to_string(), "grundy:2,3,8,13");
+//! # Ok::<(), nimbase::Error>(())
+//! ```
+//!
+//! # Solving a game of your own
+//!
+//! Implement [`ImpartialGame`], and give it to a [`Solver`].
+//!
+//! ```
+//! use nimbase::{ImpartialGame, Nimber, Outcome, Play, Solver};
+//!
+//! /// Take at least one counter from a heap, and at most half of it.
+//! struct AtMostHalf;
+//!
+//! impl ImpartialGame for AtMostHalf {
+//!     type Position = u32;
+//!
+//!     fn options(&self, heap: &u32) -> impl Iterator<Item = Vec<u32>> {
+//!         (1..=heap / 2).map(move |take| vec![heap - take])
+//!     }
+//! }
+//!
+//! let mut solver = Solver::new(AtMostHalf);
+//! let sum = [6, 9];
+//! assert_eq!(solver.value(&6)? + solver.value(&9)?, Nimber(3) + Nimber(2));
+//! assert_eq!(solver.outcome(&sum, Play::Normal)?, Outcome::N);
+//! assert_eq!(solver.winning_moves(&sum, Play::Normal)?, [(0, vec![4]), (1, vec![6])]);
+//! # Ok::<(), nimbase::Error>(())
+//! ```
+
+mod atomic_file;
+mod budget;
+mod builder;
+mod cli;
+mod error;
+mod export;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
+mod game;
+mod input;
+mod limits;
+mod plot;
+mod progress;
+mod query;
+mod share;
+mod solve;
+mod store;
+#[cfg(test)]
+mod testing;
+mod text;
+
+pub use budget::{Limits, Stop};
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use error::{Error, Fault, Result};
+pub use game::chomp::Bite;
+pub use game::graph::NodeName;
+pub use game::heap::{Heap, HeapMove};
+pub use game::wythoff::Pair;
+pub use game::{ImpartialGame, Move, Nimber, Outcome, Play, Position};
+pub use query::{
+    Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Query, Source, Sources, Tablebase,
+};
+pub use solve::Solver;

@@ -1,0 +1,22 @@
+//! The stated limits on input. `docs/input.md` lists them for users.
+
+/// Bytes in one line of a file, or in one position.
+pub const LINE_BYTES: usize = 16 << 20;
+/// Components in one sum.
+pub const COMPONENTS: usize = 2_000_000;
+/// Digits in a take-and-break code.
+pub const CODE_DIGITS: usize = 1_000;
+/// Numbers and ranges written in a subtraction set.
+pub const SET_TERMS: usize = 100_000;
+/// Bytes in the name of a graph or of a node.
+pub const NAME_BYTES: usize = 4_096;
+/// Nodes named by all the moves from one node.
+pub const NODE_TARGETS: usize = 2_000_000;
+/// Cells in a row of a file.
+pub const COLUMNS: usize = 20_000;
+/// Bytes in an edge list.
+pub const EDGE_LIST_BYTES: u64 = 1 << 30;
+/// Bytes in a build plan.
+pub const PLAN_BYTES: u64 = 1 << 20;
+/// The longer side of a stored Chomp box.
+pub const BOX_COLUMNS: u64 = 1_000_000;

@@ -1,0 +1,5 @@
+//! The `nimbase` program.
+
+fn main() -> std::process::ExitCode {
+    nimbase::command_line()
+}

@@ -1,0 +1,158 @@
+//! Nodes of stored graphs.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::oracle::Visit;
+use super::{Context, Source};
+use crate::error::{Error, Result};
+use crate::game::graph::{GraphName, NodeId, NodeName, SolvedGraph, Target};
+use crate::game::notation::spreadsheet_number;
+use crate::game::{Move, Nimber, Ruleset};
+use crate::solve;
+use crate::store::{GraphTable, Store, Table};
+use crate::text::{quoted, shell_word};
+
+struct StoredGraph {
+    nodes: GraphTable,
+    /// The whole graph with its values derived again, for search.
+    solved: Option<Arc<SolvedGraph>>,
+}
+
+#[derive(Default)]
+pub struct Graphs(FxHashMap<GraphName, StoredGraph>);
+
+impl Store {
+    /// The table of a graph. Nothing is known of a graph that was never loaded, not even its rules.
+    pub fn graph_table(&self, name: &GraphName) -> Result<Table> {
+        let ruleset = Ruleset::Graph(name.clone());
+        self.tables_of(&ruleset)?.pop().ok_or_else(|| {
+            let example =
+                format!("nimbase build {} --edges moves.csv", shell_word(&ruleset.to_string()));
+            Error::with_example(
+                format!("{} has no {ruleset}; load it first", self.path().display()),
+                &example,
+            )
+        })
+    }
+}
+
+impl StoredGraph {
+    fn id(&mut self, store: &Store, name: &NodeName) -> Result<NodeId> {
+        let mut id = self.nodes.find(store, name)?;
+        // The edge list's reader stored `12.0` as `12`.
+        if id.is_none()
+            && let Some(number) = spreadsheet_number(name.as_str())?
+        {
+            id = self.nodes.find(store, &NodeName::new(&number.to_string())?)?;
+        }
+        id.ok_or_else(|| {
+            let ruleset = self.nodes.table.subject.ruleset();
+            let list = format!("nimbase export {}", shell_word(&ruleset.to_string()));
+            Error::input(format!(
+                "{ruleset} has no node {}; names compare exactly, and `{list}` lists them",
+                quoted(name.as_str())
+            ))
+        })
+    }
+
+    fn solved(&mut self, store: &Store) -> Result<&Arc<SolvedGraph>> {
+        Ok(match &mut self.solved {
+            Some(solved) => solved,
+            unsolved => unsolved.insert(Arc::new(solve::graph::solve(
+                store.whole_graph(&self.nodes.table)?.graph,
+            )?)),
+        })
+    }
+
+    fn value(&mut self, context: Context<'_>, id: NodeId) -> Result<Nimber> {
+        match context.may_read() {
+            true => self.nodes.value(context.store, id),
+            false => Ok(self.solved(context.store)?.values[id.index()]),
+        }
+    }
+
+    fn targets(&mut self, store: &Store, name: &NodeName) -> Result<Vec<Target>> {
+        let id = self.id(store, name)?;
+        Ok(self.nodes.get(store, id)?.node.moves.clone())
+    }
+
+    fn move_to(&mut self, store: &Store, target: &Target) -> Result<Move> {
+        target
+            .iter()
+            .map(|&id| Ok(self.nodes.get(store, id)?.node.name.clone()))
+            .collect::<Result<_>>()
+            .map(Move::Graph)
+    }
+}
+
+fn source(context: Context<'_>) -> Source {
+    if context.may_read() { Source::Database } else { Source::Search }
+}
+
+impl Graphs {
+    fn get(&mut self, store: &Store, name: &GraphName) -> Result<&mut StoredGraph> {
+        use std::collections::hash_map::Entry;
+        Ok(match self.0.entry(name.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(StoredGraph {
+                nodes: GraphTable::new(store.graph_table(name)?),
+                solved: None,
+            }),
+        })
+    }
+
+    /// The whole graph, and the node's name as it is stored.
+    pub fn whole(
+        &mut self,
+        store: &Store,
+        graph: &GraphName,
+        node: &NodeName,
+    ) -> Result<(Arc<SolvedGraph>, NodeName)> {
+        let graph = self.get(store, graph)?;
+        let id = graph.id(store, node)?;
+        let solved = graph.solved(store)?;
+        Ok((Arc::clone(solved), solved.graph.node(id).name.clone()))
+    }
+
+    pub fn value(
+        &mut self,
+        context: Context<'_>,
+        graph: &GraphName,
+        node: &NodeName,
+    ) -> Result<(Nimber, Source)> {
+        let graph = self.get(context.store, graph)?;
+        let id = graph.id(context.store, node)?;
+        Ok((graph.value(context, id)?, source(context)))
+    }
+
+    pub fn moves(
+        &mut self,
+        store: &Store,
+        graph: &GraphName,
+        node: &NodeName,
+    ) -> Result<Vec<Move>> {
+        let graph = self.get(store, graph)?;
+        graph.targets(store, node)?.iter().map(|target| graph.move_to(store, target)).collect()
+    }
+
+    pub fn moves_to(
+        &mut self,
+        context: Context<'_>,
+        graph: &GraphName,
+        node: &NodeName,
+        wanted: Nimber,
+        visit: Visit<'_>,
+    ) -> Result<Source> {
+        let graph = self.get(context.store, graph)?;
+        for target in graph.targets(context.store, node)? {
+            let value =
+                target.iter().map(|&id| graph.value(context, id)).sum::<Result<Nimber>>()?;
+            if value == wanted && !visit(graph.move_to(context.store, &target)?) {
+                break;
+            }
+        }
+        Ok(source(context))
+    }
+}

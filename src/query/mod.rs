@@ -1,0 +1,106 @@
+//! Answering "who wins, and with what move?": by formula, period, table or search, in that order.
+
+mod answer;
+mod chomp;
+mod explain;
+mod graphs;
+pub mod heaps;
+mod misere;
+mod move_list;
+mod normal;
+mod oracle;
+mod splits;
+#[cfg(test)]
+mod tests;
+mod wythoff;
+
+use std::path::Path;
+
+pub use self::answer::{
+    Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Query, Source, Sources,
+};
+pub use self::chomp::StoredBox;
+pub use self::explain::{Explanation, Reason};
+pub use self::oracle::{Context, Oracle};
+use crate::budget::{Budget, Limits};
+use crate::error::{Error, Fault, Result};
+use crate::game::{Component, Move, Play, Position};
+use crate::store::Store;
+
+/// A database to ask, with live search behind it.
+///
+/// ```
+/// use nimbase::{MoveChoice, Outcome, Query, Tablebase};
+///
+/// let mut query = Query::default();
+/// query.moves = MoveChoice::Winning;
+/// let answer = Tablebase::starter()?.query(&"chomp:8x10".parse()?, &query)?;
+///
+/// assert_eq!(answer.outcome, Some(Outcome::N));
+/// let moves: Vec<String> = answer.moves.iter().flatten().map(|listed| listed.step.to_string()).collect();
+/// assert_eq!(moves, ["bite row 4, column 9", "bite row 5, column 6"]);
+/// # Ok::<(), nimbase::Error>(())
+/// ```
+pub struct Tablebase {
+    store: Store,
+    oracle: Oracle,
+}
+
+impl Tablebase {
+    /// Opens a database file. It is only ever read.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Store::open(path.as_ref()).map(Self::new)
+    }
+
+    /// The small database that is compiled into the library.
+    pub fn starter() -> Result<Self> {
+        Store::starter().map(Self::new)
+    }
+
+    pub(crate) fn new(store: Store) -> Self {
+        Self { store, oracle: Oracle::default() }
+    }
+
+    /// Answers as much as can be known. What cannot is `None` in the answer, and no error.
+    pub fn query(&mut self, position: &Position, query: &Query) -> Result<Answer> {
+        self.with_context(query.sources, query.limits, |oracle, context| match query.play {
+            Play::Normal => normal::answer(oracle, context, position, query),
+            Play::Misere => misere::answer(oracle, context, position, query),
+        })
+    }
+
+    pub(crate) fn has_ended(&mut self, position: &Position) -> Result<bool> {
+        Ok(self.oracle.stalling_move(&self.store, position.components())?.is_none())
+    }
+
+    /// Whether a move is legal.
+    pub(crate) fn allows(&mut self, component: &Component, step: &Move) -> Result<bool> {
+        Ok(match (component, step) {
+            (Component::Heap(rules, _), Move::Heap(step)) => rules.allows(step),
+            (Component::Chomp(shape), Move::Bite(bite)) => shape.allows(*bite),
+            (Component::Wythoff(pair), Move::Wythoff(take)) => pair.allows(*take),
+            _ => self.oracle.legal_moves(&self.store, component)?.any(|legal| legal == *step),
+        })
+    }
+
+    /// Runs some lookups, and again if a builder replaces a table under them.
+    pub(crate) fn with_context<T>(
+        &mut self,
+        sources: Sources,
+        limits: Limits,
+        mut work: impl FnMut(&mut Oracle, Context<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let budget = Budget::start(limits);
+        self.oracle.trim(&budget);
+        let context = Context { store: &self.store, sources, budget: &budget };
+        for _ in 0..10 {
+            match work(&mut self.oracle, context) {
+                Err(Error::Database { fault: Fault::Changed, .. }) => {
+                    self.oracle = Oracle::default()
+                }
+                done => return done,
+            }
+        }
+        work(&mut self.oracle, context)
+    }
+}

@@ -1,0 +1,88 @@
+//! Finding the moves of a heap that leave a given value, lazily and in order.
+
+use super::heaps::Sequence;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Nimber;
+use crate::game::heap::{Heap, HeapMove, HeapRules, Period, Removal};
+
+pub struct Scan<'a, 'b> {
+    pub sequence: &'a mut Sequence<'b>,
+    pub budget: &'a Budget,
+    pub steps: u64,
+    pub target: Nimber,
+    /// Says whether it wants more.
+    pub visit: &'a mut dyn FnMut(HeapMove) -> bool,
+}
+
+/// Ends a walk over the sizes of a part once a whole period of them has had no hit.
+///
+/// A hit at a part past the preperiod is also one with a period's worth of counters moved from
+/// that part to the largest, so there is none later either.
+struct Lull {
+    period: Option<Period>,
+    /// No size from this one on has had a hit.
+    since: u64,
+}
+
+impl Lull {
+    fn is_long_at(&self, part: u64) -> bool {
+        self.period.is_some_and(|period| part >= self.since.max(period.preperiod.0) + period.length)
+    }
+}
+
+impl Scan<'_, '_> {
+    pub fn run(&mut self, rules: &HeapRules, heap: Heap) -> Result<()> {
+        for removal in rules.removals(heap) {
+            if !self.splits(removal)? {
+                break;
+            }
+            if let Some(step) = removal.unsplit()
+                && self.value(removal.rest)? == self.target
+                && !(self.visit)(step)
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn value(&mut self, heap: u64) -> Result<Nimber> {
+        self.steps += 1;
+        self.budget.check_at(self.steps)?;
+        self.sequence.value(Heap(heap))
+    }
+
+    /// Whether the visitor still wants more.
+    fn splits(&mut self, removal: Removal) -> Result<bool> {
+        let mut lull = Lull { period: self.sequence.period(), since: 1 };
+        for first in 1..=removal.largest_first_part() {
+            if lull.is_long_at(first) {
+                break;
+            }
+            let wanted = self.target + self.value(first)?;
+            let mut middle_lull = Lull { since: first, ..lull };
+            for middle in removal.middle_parts(first) {
+                if middle_lull.is_long_at(middle) {
+                    break;
+                }
+                if self.value(middle)? + self.value(removal.rest - first - middle)? == wanted {
+                    (lull.since, middle_lull.since) = (first + 1, middle + 1);
+                    if !(self.visit)(removal.in_three(first, middle)) {
+                        return Ok(false);
+                    }
+                }
+            }
+            if self.value(removal.rest - first)? == wanted
+                && let Some(step) = removal.in_two(first)
+            {
+                lull.since = first + 1;
+                if !(self.visit)(step) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,127 @@
+//! A sieve over the shapes within one shape, for those that fill little of their bounding box.
+
+use fixedbitset::FixedBitSet;
+
+use super::Goal;
+use crate::budget::{Budget, Cost, Stop};
+use crate::game::Nimber;
+use crate::game::chomp::{Length, Rank, Shape};
+
+fn area(shape: &Shape) -> f64 {
+    shape.runs().iter().map(|run| run.rows as f64 * run.length as f64).sum()
+}
+
+/// The cost of a shape that has `count` shapes within it.
+pub fn cost(shape: &Shape, count: f64, goal: Goal) -> Cost {
+    let marks_per_shape = if goal == Goal::Values { area(shape) / 8.0 } else { 1.0 };
+    Cost::new(count / 4.0 + 80.0 * area(shape), count * marks_per_shape * 1e-9)
+}
+
+/// Numbers the shapes within a shape in lexicographic order.
+pub struct Subshapes {
+    /// `shorter[row][length]` counts the ways to fill this row, shorter than `length`, and those below.
+    shorter: Vec<Vec<Rank>>,
+}
+
+impl Subshapes {
+    pub fn new(shape: &Shape) -> Self {
+        let mut shorter: Vec<Vec<Rank>> = Vec::new();
+        for length in shape.lengths().into_iter().rev() {
+            let mut counts = vec![0];
+            for cut in 0..=length {
+                let below = shorter.last().map_or(1, |below| below[(cut + 1).min(below.len() - 1)]);
+                counts.push(below.saturating_add(counts[cut]));
+            }
+            shorter.push(counts);
+        }
+        shorter.reverse();
+        Self { shorter }
+    }
+
+    /// How many there are, the empty one included. It saturates.
+    pub fn count(&self) -> u64 {
+        self.shorter[0][self.shorter[0].len() - 1]
+    }
+
+    /// What a row of this length adds to the rank.
+    pub fn weight(&self, row: usize, length: Length) -> Rank {
+        self.shorter[row][length]
+    }
+
+    /// Calls `found` with each P-position, then, if the goal is values, with each later value.
+    pub fn sieve(
+        &self,
+        goal: Goal,
+        budget: &Budget,
+        mut found: impl FnMut(Rank, Nimber),
+    ) -> Result<(), Stop> {
+        let count = self.count() as usize;
+        let mut valued = FixedBitSet::with_capacity(count);
+        valued.insert(0);
+        let (mut lengths, mut stack, mut work) = (vec![0; self.shorter.len()], Vec::new(), 0);
+        for value in (0..).map(Nimber) {
+            let mut marks = valued.clone();
+            for word in 0..marks.as_slice().len() {
+                while let rank =
+                    word * usize::BITS as usize + marks.as_slice()[word].trailing_ones() as usize
+                    && marks.as_slice()[word] != usize::MAX
+                    && rank < count
+                {
+                    found(rank as Rank, value);
+                    marks.insert(rank);
+                    valued.insert(rank);
+                    self.unrank(rank as Rank, &mut lengths);
+                    work += lengths.len()
+                        + self.mark_parents(rank as Rank, &lengths, &mut marks, &mut stack);
+                    if work > 1 << 16 {
+                        work = 0;
+                        budget.check()?;
+                    }
+                }
+            }
+            budget.check()?;
+            if goal == Goal::PPositions || valued.is_full() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn unrank(&self, mut rank: Rank, lengths: &mut [Length]) {
+        for (shorter, length) in self.shorter.iter().zip(lengths) {
+            *length = shorter.partition_point(|&count| count <= rank) - 1;
+            rank -= shorter[*length];
+        }
+    }
+
+    /// A parent lengthens the first row of a run of equal rows, and perhaps the next ones of it.
+    fn mark_parents(
+        &self,
+        rank: Rank,
+        lengths: &[Length],
+        marks: &mut FixedBitSet,
+        stack: &mut Vec<(usize, Length, Rank)>,
+    ) -> usize {
+        let room = |row: usize| if row == 0 { Length::MAX } else { lengths[row - 1] };
+        stack.extend(
+            (0..lengths.len())
+                .filter(|&row| lengths[row] < room(row))
+                .map(|row| (row, room(row), rank)),
+        );
+        let mut marked = 0;
+        while let Some((row, room, rank)) = stack.pop() {
+            let (shorter, cut) = (&self.shorter[row], lengths[row]);
+            let run_goes_on =
+                lengths.get(row + 1) == Some(&cut) && self.shorter[row + 1].len() > cut + 2;
+            for length in cut + 1..=room.min(shorter.len() - 2) {
+                let parent = rank - shorter[cut] + shorter[length];
+                marks.insert(parent as usize);
+                marked += 1;
+                if run_goes_on {
+                    stack.push((row + 1, length, parent));
+                }
+            }
+        }
+        marked
+    }
+}

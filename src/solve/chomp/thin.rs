@@ -1,0 +1,148 @@
+//! P-positions of boxes with few, long rows.
+//!
+//! Each choice of all rows but the last has at most one P-position, since the last row can be cut
+//! to any length. It is the lowest clear bit of one bitset for each row above, which holds the
+//! last rows that win by a bite in that row.
+
+use std::iter::Peekable;
+
+use super::layout::clipped;
+use super::{Known, Sink, Stretch};
+use crate::budget::{Budget, Cost};
+use crate::error::Result;
+use crate::game::Nimber;
+use crate::game::chomp::{Length, Rank, Ranking, next_shape};
+
+pub fn cost(ranking: &Ranking) -> Cost {
+    let (rows, columns) = (ranking.rows(), ranking.columns());
+    let steps = ranking.count(rows - 1, columns) as f64;
+    let sheets =
+        if rows > 2 { steps / 7.0 + 12.0 * ranking.count(rows - 2, columns) as f64 } else { 0.0 };
+    Cost::new(sheets + 16.0 * columns as f64, steps * 1e-9)
+}
+
+fn set(words: &mut [u64], bit: Length) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+/// Lets the last row grow past `length`: the new shape is a member if its clip is.
+fn widen_row(words: &mut [u64], length: Length) {
+    if words[length / 64] >> (length % 64) & 1 == 1 {
+        set(words, length + 1);
+    }
+}
+
+/// A set of choices of the last two rows: for each length of the upper, a bitset of the lower.
+#[derive(Clone)]
+struct Sheet {
+    words: Vec<u64>,
+}
+
+impl Sheet {
+    fn start(upper: Length) -> usize {
+        (upper / 64 + 1) * (32 * (upper / 64) + upper % 64)
+    }
+
+    fn widen(&mut self, width: Length) {
+        self.words.extend_from_within(Self::start(width)..);
+        self.words.resize(Self::start(width + 2), 0);
+        widen_row(&mut self.words[Self::start(width + 1)..], width);
+    }
+}
+
+struct Thin<'a, 'b> {
+    ranking: &'a Ranking,
+    /// All rows but the last two.
+    fixed: Vec<Length>,
+    /// For each fixed row, by the rank of the fixed rows below it: what wins by a bite in that row.
+    sheets: Vec<Vec<Sheet>>,
+    known_end: Rank,
+    known: Peekable<Box<dyn Iterator<Item = Result<(Rank, Nimber)>> + 'b>>,
+}
+
+pub fn solve(ranking: &Ranking, known: Known<'_>, budget: &Budget, sink: Sink<'_>) -> Result<()> {
+    let Some(fixed_rows) = ranking.rows().checked_sub(2) else {
+        return sink(Stretch::PPositions { ranks: &[1], end: ranking.total() });
+    };
+    let (fixed, sheets) = (vec![0; fixed_rows], vec![Vec::new(); fixed_rows]);
+    let mut thin =
+        Thin { ranking, fixed, sheets, known_end: known.end, known: known.entries.peekable() };
+    let mut found = Vec::new();
+    loop {
+        budget.check()?;
+        thin.prepare_sheets();
+        found.clear();
+        let end = thin.solve_sheet(&mut found)?;
+        sink(Stretch::PPositions { ranks: &found, end })?;
+        if !next_shape(&mut thin.fixed, ranking.columns()) {
+            return Ok(());
+        }
+    }
+}
+
+impl Thin<'_, '_> {
+    /// The last non-empty fixed row has just grown by one, and those below it start again.
+    fn prepare_sheets(&mut self) {
+        let grown = self.fixed.iter().take_while(|&&length| length > 0).count();
+        self.sheets[grown..].fill(vec![Sheet { words: vec![0] }]);
+        let Some(row) = grown.checked_sub(1) else { return };
+        let (width, sheets) = (self.fixed[row] - 1, &mut self.sheets[row]);
+        let mut below = vec![0; self.fixed.len() - grown];
+        let Some(first) = below.first_mut() else { return sheets[0].widen(width) };
+        *first = width + 1;
+        loop {
+            let mut sheet = sheets
+                [self.ranking.rank_among(below.len(), clipped(&below, 0, width)) as usize]
+                .clone();
+            if below.last() > Some(&width) {
+                sheet.widen(width);
+            }
+            sheets.push(sheet);
+            if !next_shape(&mut below, width + 1) {
+                return;
+            }
+        }
+    }
+
+    /// Solves every choice of the last two rows, and gives the rank after them.
+    fn solve_sheet(&mut self, found: &mut Vec<Rank>) -> Result<Rank> {
+        let widest = self.fixed.last().copied().unwrap_or(self.ranking.columns());
+        let mut sheets: Vec<&mut [u64]> = Vec::with_capacity(self.fixed.len());
+        for (row, level) in self.sheets.iter_mut().enumerate() {
+            let below = &self.fixed[row + 1..];
+            sheets.push(
+                &mut level[self.ranking.rank_among(below.len(), below.iter().copied()) as usize]
+                    .words,
+            );
+        }
+        // What wins by a bite in the second last row. Its words before `open` are full.
+        let (mut line, mut open) = (vec![0; widest / 64 + 2], 0);
+        let mut rank = self.ranking.rank(&self.fixed);
+        for upper in 0..=widest {
+            let (start, end) = (Sheet::start(upper), rank + upper as Rank + 1);
+            let lower = if end <= self.known_end {
+                let entry =
+                    self.known.next_if(|entry| !matches!(entry, Ok((known, _)) if *known >= end));
+                entry.transpose()?.and_then(|(known, _)| Some(known.checked_sub(rank)? as Length))
+            } else {
+                let marks = |word: usize| {
+                    sheets.iter().fold(line[word], |marks, sheet| marks | sheet[start + word])
+                };
+                let first_open = (open..=upper / 64)
+                    .map(|word| (word, marks(word)))
+                    .find(|(_, marks)| *marks != u64::MAX);
+                first_open.map(|(word, marks)| 64 * word + marks.trailing_ones() as Length)
+            };
+            // Rank 0 is the empty board, which is no position.
+            if let Some(lower) = lower.filter(|&lower| lower <= upper && rank > 0) {
+                found.push(rank + lower as Rank);
+                set(&mut line, lower);
+                sheets.iter_mut().for_each(|sheet| set(&mut sheet[start..], lower));
+            }
+            widen_row(&mut line, upper);
+            open += usize::from(line[open] == u64::MAX);
+            rank = end;
+        }
+        Ok(rank)
+    }
+}

@@ -1,0 +1,91 @@
+//! One bitmap for each value, over a window of recent heaps: bit n of plane v says G(n) = v.
+
+use super::{Index, STRIDE, Small};
+
+/// Bytes that loads may touch past the newest heap: two strides and a vector.
+const AHEAD: usize = 2 * STRIDE / 8 + 64;
+
+pub struct Planes {
+    bytes: Vec<u8>,
+    /// By value: where its plane starts. Values that have not occurred share the empty plane at 0.
+    starts: Vec<u32>,
+    /// Bytes of history that every plane keeps.
+    window: usize,
+    /// Bytes from one plane to the next: an odd number of cache lines, to spread them over the cache.
+    pitch: usize,
+    /// The next heap, and the byte of each plane that it will go in.
+    end: Index,
+    cursor: usize,
+}
+
+/// The planes as one heap sees them.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// From `window` heaps before that heap in the first plane.
+    pub bytes: &'a [u8],
+    pub starts: &'a [u32],
+}
+
+impl Planes {
+    /// The number of `values` and the `window` are multiples of 8.
+    pub fn new(values: &[Small], window: Index, ceiling: usize) -> Self {
+        // One stride more, since the stride before the newest is read too.
+        let kept = window + STRIDE;
+        let pitch = ((2 * kept / 8 + AHEAD).div_ceil(64) | 1) * 64;
+        let first = values.len().saturating_sub(kept);
+        let cursor = (kept - (values.len() - first)) / 8;
+        let mut planes = Self {
+            bytes: vec![0; pitch],
+            starts: vec![0; ceiling],
+            window: window / 8,
+            pitch,
+            end: first,
+            cursor,
+        };
+        planes.append(&values[first..]);
+        // Heap 0 is no part of any move.
+        if first == 0 {
+            planes.bytes[planes.starts[0] as usize + cursor] &= !1;
+        }
+        planes
+    }
+
+    /// The number of `values` is a multiple of 8.
+    pub fn append(&mut self, values: &[Small]) {
+        if self.cursor + values.len() / 8 + AHEAD > self.pitch {
+            self.slide();
+        }
+        for eight in values.as_chunks::<8>().0 {
+            for (bit, &value) in eight.iter().enumerate() {
+                let start = &mut self.starts[usize::from(value)];
+                if *start == 0 {
+                    *start = self.bytes.len() as u32;
+                    self.bytes.resize(self.bytes.len() + self.pitch, 0);
+                }
+                self.bytes[*start as usize + self.cursor] |= 1 << bit;
+            }
+            self.cursor += 1;
+        }
+        self.end += values.len();
+    }
+
+    fn slide(&mut self) {
+        let kept = self.window + STRIDE / 8;
+        for plane in self.bytes.chunks_exact_mut(self.pitch) {
+            plane.copy_within(self.cursor - kept..self.cursor, 0);
+            plane[kept..self.cursor].fill(0);
+        }
+        self.cursor = kept;
+    }
+
+    /// Where a value's plane starts, if the value has occurred. It never moves.
+    pub fn start(&self, value: usize) -> Option<u32> {
+        Some(self.starts[value]).filter(|&start| start != 0)
+    }
+
+    /// `heap` is a multiple of 8, within a stride of the next heap.
+    pub fn view(&self, heap: Index) -> View<'_> {
+        let at = self.cursor + heap / 8 - self.end / 8 - self.window;
+        View { bytes: &self.bytes[at..], starts: &self.starts }
+    }
+}

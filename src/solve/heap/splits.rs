@@ -1,0 +1,163 @@
+//! The moves of a finite octal game or Grundy's game, and vector scans over its splits.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd_macros::simd;
+
+use super::{Index, Small};
+use crate::game::heap::HeapRules;
+
+/// A move that every large heap n has. It leaves the value `value ^ G(n - offset)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Probe {
+    pub offset: Index,
+    pub value: Small,
+}
+
+impl Probe {
+    #[inline]
+    pub fn option(self, values: &[Small], heap: Index) -> Small {
+        self.value ^ values[heap - self.offset]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Splits {
+    pub vectors: Level,
+    /// The numbers that may be taken when that leaves nothing.
+    whole_takes: Vec<Index>,
+    /// The moves that leave one heap.
+    pub unsplit: Vec<Probe>,
+    /// The numbers that may be taken when that leaves two heaps.
+    pub takes: Vec<Index>,
+    pub unequal: bool,
+}
+
+impl Splits {
+    /// `None` unless some move leaves two heaps and none leaves three.
+    pub fn of(rules: &HeapRules, vectors: Level) -> Option<Self> {
+        match rules {
+            HeapRules::Grundy => Some(Self {
+                vectors,
+                whole_takes: vec![],
+                unsplit: vec![],
+                takes: vec![0],
+                unequal: true,
+            }),
+            HeapRules::Code(code) if code.cycle().is_empty() && code.most_heaps_left() == 2 => {
+                let leaving = |heaps| {
+                    (0..code.fixed().len()).filter(move |&take| code.fixed()[take].leaves(heaps))
+                };
+                Some(Self {
+                    vectors,
+                    whole_takes: leaving(0).collect(),
+                    unsplit: leaving(1).map(|offset| Probe { offset, value: 0 }).collect(),
+                    takes: leaving(2).collect(),
+                    unequal: false,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The splits that leave a heap of size `part`, whose value is given.
+    pub fn probes(&self, part: Index, value: Small) -> impl Iterator<Item = Probe> + '_ {
+        self.takes.iter().map(move |take| Probe { offset: part + take, value })
+    }
+
+    /// The values of the moves that split nothing.
+    pub fn unsplit_options<'a>(
+        &'a self,
+        values: &'a [Small],
+        heap: Index,
+    ) -> impl Iterator<Item = Small> + 'a {
+        let singles = self.unsplit.iter().filter(move |probe| probe.offset < heap);
+        singles
+            .map(move |probe| probe.option(values, heap))
+            .chain(self.whole_takes.contains(&heap).then_some(0))
+    }
+
+    /// For each take: the counters left, and those of `parts` that can be the smaller heap.
+    fn ranges(
+        &self,
+        heap: Index,
+        parts: Range<Index>,
+    ) -> impl Iterator<Item = (Index, Range<Index>)> + '_ {
+        self.takes.iter().filter_map(move |&take| {
+            let rest = heap.checked_sub(take)?;
+            let end = parts.end.min(rest.saturating_sub(self.unequal.into()) / 2 + 1);
+            (parts.start < end).then_some((rest, parts.start..end))
+        })
+    }
+
+    /// Marks the value of each split whose smaller heap is among `parts`.
+    /// The length of `seen` is a power of two above every value.
+    pub fn mark(&self, values: &[Small], heap: Index, parts: Range<Index>, seen: &mut [bool]) {
+        let Some(below) = seen.len().checked_sub(1) else { return };
+        for (rest, parts) in self.ranges(heap, parts) {
+            let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+            for (small, large) in values[parts].iter().zip(larger.iter().rev()) {
+                seen[usize::from(small ^ large) & below] = true;
+            }
+        }
+    }
+
+    /// A split with this value whose smaller heap is among `parts`.
+    pub fn find(
+        &self,
+        values: &[Small],
+        heap: Index,
+        parts: Range<Index>,
+        target: Small,
+    ) -> Option<Probe> {
+        // Short stretches for all takes in turn, since one take may never give the value.
+        let (mut start, mut length) = (parts.start, 4096);
+        while start < parts.end.min(heap) {
+            for (rest, parts) in self.ranges(heap, start..parts.end.min(start + length)) {
+                let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+                let smaller = &values[parts.clone()];
+                if let Some(at) =
+                    dispatch!(self.vectors, simd => first_with_xor(simd, smaller, larger, target))
+                {
+                    return Some(Probe {
+                        offset: heap - rest + parts.start + at,
+                        value: smaller[at],
+                    });
+                }
+            }
+            (start, length) = (start + length, 4 * length);
+        }
+        None
+    }
+}
+
+/// The first place at which `smaller`, and `larger` read backwards, have this XOR.
+#[simd]
+fn first_with_xor<S: Simd>(
+    simd: S,
+    smaller: &[Small],
+    larger: &[Small],
+    target: Small,
+) -> Option<usize> {
+    const STEP: usize = 128;
+    let mut start = 0;
+    for (small, large) in
+        smaller.as_chunks::<STEP>().0.iter().zip(larger.as_rchunks::<STEP>().1.iter().rev())
+    {
+        let mut least = u16x32::splat(simd, Small::MAX);
+        for (small, large) in small.chunks_exact(32).zip(large.rchunks_exact(32)) {
+            least = least.min(
+                u16x32::from_slice(simd, small)
+                    ^ u16x32::from_slice(simd, large).reverse()
+                    ^ target,
+            );
+        }
+        if least.simd_eq(0).any_true() {
+            break;
+        }
+        start += STEP;
+    }
+    let rest = smaller[start..].iter().zip(larger[..larger.len() - start].iter().rev());
+    rest.into_iter().position(|(small, large)| small ^ large == target).map(|at| start + at)
+}

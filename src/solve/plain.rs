@@ -1,0 +1,246 @@
+//! Memoised backtracking, straight from the definitions. Every fast solver is tested against it.
+
+use std::ops::Range;
+
+use bytesize::ByteSize;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::budget::{Budget, Limits, Stop};
+use crate::error::{Error, Result};
+use crate::game::{ImpartialGame, Nimber, Outcome, Play};
+
+/// A position's place in the order in which the solver met it.
+type Id = u32;
+/// The components of a sum that still have a move, sorted.
+type Sum = Box<[Id]>;
+
+/// Rough bytes for a table entry, with the slack of a growing table.
+const ENTRY_BYTES: usize = 112;
+
+#[derive(Clone, Default)]
+struct Facts {
+    has_move: bool,
+    options: Option<Range<usize>>,
+    value: Option<Nimber>,
+    being_valued: bool,
+}
+
+/// A sum whose moves are being tried.
+struct Trial {
+    sum: Sum,
+    component: usize,
+    option: usize,
+}
+
+/// Solves any [`ImpartialGame`] by search, and remembers what it finds.
+///
+/// It keeps its own stack, so a game may be millions of moves deep.
+pub struct Solver<G: ImpartialGame> {
+    game: G,
+    limits: Limits,
+    positions: IndexSet<G::Position, FxBuildHasher>,
+    facts: Vec<Facts>,
+    options: Vec<Sum>,
+    outcomes: [FxHashMap<Sum, Outcome>; 2],
+    bytes: usize,
+    work: usize,
+}
+
+impl<G: ImpartialGame> Solver<G> {
+    /// A solver with the default [`Limits`].
+    pub fn new(game: G) -> Self {
+        Self::with_limits(game, Limits::default())
+    }
+
+    /// A solver whose every call has this time, and whose memory stays within this size.
+    pub fn with_limits(game: G, limits: Limits) -> Self {
+        Self {
+            game,
+            limits,
+            positions: IndexSet::default(),
+            facts: Vec::new(),
+            options: Vec::new(),
+            outcomes: Default::default(),
+            bytes: 0,
+            work: 0,
+        }
+    }
+
+    /// The Grundy value: the mex of the options' values.
+    pub fn value(&mut self, position: &G::Position) -> Result<Nimber> {
+        self.value_within(position, &Budget::start(self.limits))
+    }
+
+    /// Who wins a sum. This searches the whole game tree and uses no XOR, so it holds in misère
+    /// play too. In normal play, adding [`value`](Self::value)s is far quicker.
+    pub fn outcome(&mut self, sum: &[G::Position], play: Play) -> Result<Outcome> {
+        Ok(self.outcome_within(sum, play, &Budget::start(self.limits))?)
+    }
+
+    /// Every winning move in a sum: the index of a component, and what it becomes.
+    pub fn winning_moves(
+        &mut self,
+        sum: &[G::Position],
+        play: Play,
+    ) -> Result<Vec<(usize, Vec<G::Position>)>> {
+        let budget = Budget::start(self.limits);
+        let mut winning = Vec::new();
+        for (index, component) in sum.iter().enumerate() {
+            for option in self.game.options(component).collect::<Vec<_>>() {
+                let after = [&sum[..index], &option, &sum[index + 1..]].concat();
+                if self.outcome_within(&after, play, &budget)? == Outcome::P {
+                    winning.push((index, option));
+                }
+            }
+        }
+        Ok(winning)
+    }
+
+    pub(crate) fn value_within(
+        &mut self,
+        position: &G::Position,
+        budget: &Budget,
+    ) -> Result<Nimber> {
+        let root = self.id(position.clone());
+        let mut stack = vec![root];
+        let valued = self.value_stack(&mut stack, budget);
+        stack.iter().for_each(|&id| self.facts[id as usize].being_valued = false);
+        valued.map(|()| self.facts[root as usize].value.unwrap_or_default())
+    }
+
+    fn value_stack(&mut self, stack: &mut Vec<Id>, budget: &Budget) -> Result<()> {
+        while let Some(&id) = stack.last() {
+            if self.facts[id as usize].value.is_some() {
+                stack.pop();
+                continue;
+            }
+            let options = self.expand(id, budget)?;
+            self.spend(options.len(), 0, budget)?;
+            let options = &self.options[options];
+            self.facts[id as usize].being_valued = true;
+            let facts = |id: &Id| &self.facts[*id as usize];
+            if options.iter().flatten().any(|part| facts(part).being_valued) {
+                return Err(Error::input(
+                    "the game has a cycle: a position can be reached from itself",
+                ));
+            }
+            let depth = stack.len();
+            stack.extend(options.iter().flatten().filter(|part| facts(part).value.is_none()));
+            if stack.len() == depth {
+                let total = |option: &Sum| option.iter().filter_map(|part| facts(part).value).sum();
+                self.facts[id as usize].value = Some(Nimber::mex(options.iter().map(total)));
+                self.facts[id as usize].being_valued = false;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn outcome_within(
+        &mut self,
+        sum: &[G::Position],
+        play: Play,
+        budget: &Budget,
+    ) -> Result<Outcome, Stop> {
+        let mut stack = vec![Trial { sum: self.sum_of(sum.to_vec()), component: 0, option: 0 }];
+        let mut after = Vec::new();
+        let mut outcome = Outcome::P;
+        while let Some(trial) = stack.last_mut() {
+            self.spend(trial.sum.len(), 0, budget)?;
+            outcome = match self.option_on_trial(trial, budget)? {
+                None => Outcome::lost_if(play == Play::Normal || !trial.sum.is_empty()),
+                Some(option) => {
+                    after.clear();
+                    after.extend_from_slice(&trial.sum);
+                    after.splice(
+                        trial.component..=trial.component,
+                        self.options[option].iter().copied(),
+                    );
+                    after.sort_unstable();
+                    match self.outcomes[play as usize].get(&after[..]) {
+                        Some(Outcome::P) => Outcome::N,
+                        Some(Outcome::N) => {
+                            trial.option += 1;
+                            continue;
+                        }
+                        None => {
+                            self.spend(0, ENTRY_BYTES + size_of_val(&after[..]), budget)?;
+                            stack.push(Trial { sum: after[..].into(), component: 0, option: 0 });
+                            continue;
+                        }
+                    }
+                }
+            };
+            self.outcomes[play as usize].extend(stack.pop().map(|trial| (trial.sum, outcome)));
+        }
+        Ok(outcome)
+    }
+
+    /// The next move to try. Equal components have equal moves, so only the first is tried.
+    fn option_on_trial(
+        &mut self,
+        trial: &mut Trial,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        while let Some(&id) = trial.sum.get(trial.component) {
+            if let Some(option) = self.expand(id, budget)?.nth(trial.option) {
+                return Ok(Some(option));
+            }
+            trial.component = trial.sum.partition_point(|&other| other <= id);
+            trial.option = 0;
+        }
+        Ok(None)
+    }
+
+    /// Where the position's options are, listing them on first use.
+    fn expand(&mut self, id: Id, budget: &Budget) -> Result<Range<usize>, Stop> {
+        if let Some(options) = &self.facts[id as usize].options {
+            return Ok(options.clone());
+        }
+        let (mut listed, mut bytes) = (Vec::new(), self.bytes);
+        for option in self.game.options(&self.positions[id as usize]) {
+            bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
+            budget.fits(ByteSize(bytes as u64))?;
+            budget.check_at(listed.len() as u64)?;
+            listed.push(option);
+        }
+        let first = self.options.len();
+        for option in listed {
+            let sum = self.sum_of(option);
+            self.spend(1, ENTRY_BYTES / 2 + size_of_val(&sum[..]), budget)?;
+            self.options.push(sum);
+        }
+        Ok(self.facts[id as usize].options.insert(first..self.options.len()).clone())
+    }
+
+    fn sum_of(&mut self, components: Vec<G::Position>) -> Sum {
+        let mut ids: Vec<Id> = components.into_iter().map(|position| self.id(position)).collect();
+        ids.retain(|&id| self.facts[id as usize].has_move);
+        ids.sort_unstable();
+        ids.into()
+    }
+
+    fn id(&mut self, position: G::Position) -> Id {
+        let (index, is_new) = self.positions.insert_full(position);
+        if is_new {
+            let has_move = self.game.options(&self.positions[index]).next().is_some();
+            self.facts.push(Facts { has_move, ..Facts::default() });
+            self.bytes += 2 * (ENTRY_BYTES + size_of::<G::Position>());
+        }
+        index as Id
+    }
+
+    fn spend(&mut self, work: usize, bytes: usize, budget: &Budget) -> Result<(), Stop> {
+        self.bytes += bytes;
+        self.work += work + 1;
+        if self.work > 4096 {
+            self.work = 0;
+            budget.check()?;
+        }
+        if self.facts.len() >= Id::MAX as usize / 2 {
+            Err(Stop::Memory)
+        } else {
+            budget.fits(ByteSize(self.bytes as u64))
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Sets of small nimbers, with the operations that a mex needs.
+
+const WORD: usize = u64::BITS as usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct ValueSet {
+    words: Vec<u64>,
+    /// This many words at the start are known to be full.
+    full: usize,
+}
+
+impl ValueSet {
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.full = 0;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.words[..])
+    }
+
+    fn reach(&mut self, words: usize) {
+        if self.words.len() < words {
+            self.words.resize(words, 0);
+        }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, value: u32) {
+        let word = value as usize / WORD;
+        self.reach(word + 1);
+        self.words[word] |= 1 << (value as usize % WORD);
+        while self.words.get(self.full) == Some(&u64::MAX) {
+            self.full += 1;
+        }
+    }
+
+    pub fn unite(&mut self, other: &Self) {
+        self.unite_xor_words(other, 0);
+    }
+
+    /// Adds each member of `other`, XORed with 64 times `high`.
+    pub fn unite_xor_words(&mut self, other: &Self, high: usize) {
+        self.reach(if high == 0 {
+            other.words.len()
+        } else {
+            other.words.len().max(high + 1).next_power_of_two()
+        });
+        for (index, word) in other.words.iter().enumerate() {
+            self.words[index ^ high] |= word;
+        }
+    }
+
+    /// XORs every member with `low`, which is below 64.
+    pub fn xor_bits(&mut self, low: usize) {
+        for stage in (0..6).map(|bit| 1 << bit).filter(|stage| low & stage != 0) {
+            let lower_halves = u64::MAX / ((1 << stage) + 1);
+            for word in &mut self.words {
+                *word = (*word & lower_halves) << stage | (*word >> stage) & lower_halves;
+            }
+        }
+    }
+
+    /// The least value in none of the sets.
+    #[inline]
+    pub fn mex<const N: usize>(sets: [&Self; N]) -> u32 {
+        let mut index = sets.iter().map(|set| set.full).max().unwrap_or(0);
+        loop {
+            let word =
+                sets.iter().filter_map(|set| set.words.get(index)).fold(0, |all, word| all | word);
+            if word != u64::MAX {
+                return (index * WORD) as u32 + word.trailing_ones();
+            }
+            index += 1;
+        }
+    }
+}

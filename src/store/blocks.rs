@@ -1,0 +1,150 @@
+//! Reading and writing checksummed blocks. No byte of a payload is used before it is checked.
+
+use std::iter::from_fn;
+use std::ops::Range;
+
+use bytesize::ByteSize;
+use rusqlite::OptionalExtension;
+
+use super::table::{Digest, TableId};
+use super::{Index, Store, Subject, Table};
+use crate::error::{Error, Fault, Result};
+
+pub struct Block {
+    pub range: Range<Index>,
+    pub payload: Vec<u8>,
+    /// It covers the table and the range too, so a block in the wrong place fails.
+    pub hash: Digest,
+}
+
+impl Block {
+    pub fn new(label: &Digest, range: Range<Index>, payload: Vec<u8>) -> Self {
+        let ends = [range.start, range.end].map(u64::to_le_bytes);
+        let hash = Digest::of([&label.0, ends.as_flattened(), &payload]);
+        Self { range, payload, hash }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+}
+
+impl Store {
+    /// The block that holds an index, unless it is missing or fails its checksum.
+    pub(super) fn sound_block(
+        &self,
+        id: TableId,
+        label: &Digest,
+        index: Index,
+    ) -> Result<Option<Block>> {
+        let select = "SELECT start, stop, checksum, payload FROM blocks
+                      WHERE table_id = ? AND start <= ? ORDER BY start DESC LIMIT 1";
+        let read = |row: &rusqlite::Row<'_>| {
+            let bound = |column| {
+                row.get::<_, i64>(column).ok().and_then(|bound| Index::try_from(bound).ok())
+            };
+            let block = Block::new(label, bound(0)?..bound(1)?, row.get(3).ok()?);
+            let is_sound = row.get_ref(2).ok()?.as_blob().ok()? == block.hash.checksum();
+            (is_sound && block.range.contains(&index)).then_some(block)
+        };
+        let found = self.run(|connection| {
+            connection
+                .prepare_cached(select)?
+                .query_row((id.0, index.cast_signed()), |row| Ok(read(row)))
+                .optional()
+        });
+        Ok(found?.flatten())
+    }
+
+    /// The block that holds an index within the table's extent.
+    pub(super) fn block(&self, table: &Table, index: Index) -> Result<Block> {
+        match self.sound_block(table.id, &table.label, index)? {
+            Some(block) => Ok(block),
+            None if self.has_changed(table)? => Err(self.fault(Fault::Changed)),
+            None => Err(self.damage(
+                table,
+                index..self.next_start(table, index)?,
+                "a block is missing or fails its checksum",
+            )),
+        }
+    }
+
+    /// Where the first block after an index claims to start.
+    pub(super) fn next_start(&self, table: &Table, index: Index) -> Result<Index> {
+        let select = "SELECT min(start) FROM blocks WHERE table_id = ? AND start > ?";
+        let next = self.run(|connection| {
+            connection.query_row(select, (table.id.0, index.cast_signed()), |row| {
+                Ok(row.get::<_, i64>(0).ok())
+            })
+        })?;
+        let next = next.and_then(|next| Index::try_from(next).ok()).filter(|&next| next > index);
+        Ok(next.map_or(table.extent, |next| next.min(table.extent)))
+    }
+
+    pub fn damage(&self, table: &Table, range: Range<Index>, problem: &str) -> Error {
+        let unit = match table.subject {
+            Subject::Heaps(_) => "heaps",
+            Subject::Graph(..) => "nodes",
+            _ => "ranks",
+        };
+        let (first, last) = (range.start, range.end.saturating_sub(1).max(range.start));
+        self.fault(Fault::DamagedTable(format!(
+            "{}, {unit} {first} to {last}: {problem}",
+            table.subject
+        )))
+    }
+
+    /// The block's contents. With a right checksum, only a forged block has none.
+    pub(super) fn decoded<T>(
+        &self,
+        table: &Table,
+        block: &Block,
+        contents: Option<T>,
+    ) -> Result<T> {
+        contents.ok_or_else(|| self.damage(table, block.range.clone(), "a block cannot be decoded"))
+    }
+
+    /// The table's blocks in order. It ends after an error, and holds no lock between blocks.
+    pub(super) fn blocks<'a>(
+        &'a self,
+        table: &'a Table,
+    ) -> impl Iterator<Item = Result<Block>> + 'a {
+        let mut next = 0;
+        from_fn(move || {
+            let block =
+                (next < table.extent).then(|| self.block(table, next))?.and_then(
+                    |block| match block.range.start == next {
+                        true => Ok(block),
+                        false => Err(self.damage(table, block.range, "blocks overlap")),
+                    },
+                );
+            next = block.as_ref().map_or(Index::MAX, |block| block.range.end);
+            Some(block)
+        })
+    }
+
+    /// Roughly how much of the file this subject's blocks take already.
+    pub fn bytes_of(&self, subject: &Subject) -> Result<ByteSize> {
+        let (id, select) =
+            (self.id_for(subject)?, "SELECT total(length(payload)) FROM blocks WHERE table_id = ?");
+        self.run(|connection| connection.query_row(select, [id.0], |row| row.get(0)))
+            .map(|bytes: f64| ByteSize(bytes as u64))
+    }
+
+    pub(super) fn insert_block(&self, id: TableId, block: &Block) -> Result<()> {
+        let Range { start, end } = block.range;
+        let row =
+            (id.0, start.cast_signed(), end.cast_signed(), block.hash.checksum(), &block.payload);
+        self.run(|connection| {
+            connection.prepare_cached("INSERT INTO blocks VALUES (?, ?, ?, ?, ?)")?.execute(row)
+        })
+        .map(drop)
+    }
+
+    /// Removes every block that is not wholly below `index`.
+    pub(super) fn remove_blocks_from(&self, id: TableId, index: Index) -> Result<()> {
+        let first = if index == 0 { i64::MIN } else { index.cast_signed() };
+        let delete = "DELETE FROM blocks WHERE table_id = ? AND start >= ?";
+        self.run(|connection| connection.execute(delete, (id.0, first))).map(drop)
+    }
+}

@@ -1,0 +1,33 @@
+//! Block payloads. This is the only module that uses bincode, whose wire format is frozen.
+
+mod bits;
+mod nodes;
+mod positions;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use bincode::config;
+use serde::{Deserialize, Serialize};
+
+pub use self::nodes::{NodeRecord, decode_nodes, encode_nodes};
+pub use self::positions::PositionBlock;
+pub use self::values::{VALUES_PER_BLOCK, ValueBlock};
+
+/// Names this module's encodings in the catalogue.
+pub const CODEC: i64 = 1;
+
+/// Room for one node with the most moves that an edge list may give it.
+pub const LARGEST_PAYLOAD: usize = 16 << 20;
+
+fn encode(record: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(record, config::standard())
+        .expect("numbers and slices always encode")
+}
+
+fn decode<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Option<T> {
+    // The limit counts decoded widths, and one byte can stand for eight.
+    let limited = config::standard().with_limit::<{ 8 * LARGEST_PAYLOAD }>();
+    let (record, length) = bincode::serde::borrow_decode_from_slice(payload, limited).ok()?;
+    (length == payload.len()).then_some(record)
+}

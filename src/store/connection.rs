@@ -1,0 +1,286 @@
+//! Opening and creating database files, none of which is trusted.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::limits::Limit;
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
+
+use super::WriteLock;
+use super::codec::LARGEST_PAYLOAD;
+use super::migrate::{self, APPLICATION_ID, FORMAT_VERSION, MIGRATIONS};
+use crate::atomic_file::{AtomicFile, beside};
+use crate::error::{Error, Fault, Result};
+
+static STARTER: &[u8] = include_bytes!("../../data/starter.db");
+
+/// How long to wait for another process's transaction. Only a large `merge` holds one for long.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// An open database.
+pub struct Store {
+    pub(super) connection: Connection,
+    path: PathBuf,
+}
+
+/// What a new database starts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewFile {
+    Empty,
+    CopyOfStarter,
+}
+
+impl Store {
+    /// The database that is compiled into the program.
+    pub fn starter() -> Result<Self> {
+        Self::in_memory("the starter database", |connection| {
+            connection.deserialize_bytes("main", STARTER)
+        })
+    }
+
+    /// An empty database that lasts as long as the value.
+    pub fn scratch() -> Result<Self> {
+        Self::in_memory("memory", |connection| migrate::run(connection, MIGRATIONS))
+    }
+
+    fn in_memory(
+        name: &str,
+        fill: impl FnOnce(&mut Connection) -> rusqlite::Result<()>,
+    ) -> Result<Self> {
+        let mut connection =
+            Connection::open_in_memory().map_err(|error| failure(name.as_ref(), &error))?;
+        fill(&mut connection).map_err(|error| failure(name.as_ref(), &error))?;
+        Ok(Self { connection, path: name.into() })
+    }
+
+    /// Opens a file for reading, which never changes it.
+    pub fn open(path: &Path) -> Result<Self> {
+        check_header(path)?;
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        store.check_frame()?;
+        Ok(store)
+    }
+
+    /// Opens a damaged file for reading whatever can still be read.
+    pub fn open_damaged(path: &Path) -> Result<Self> {
+        check_header(path)?;
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        // This is also SQLite's switch for reading a file that is shorter than its header says.
+        store.run(|connection| {
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, false)
+        })?;
+        store.run(|connection| {
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)
+        })?;
+        Ok(store)
+    }
+
+    /// Opens the locked file for writing, creating it if need be.
+    pub fn open_for_writing(lock: &WriteLock, new_file: NewFile) -> Result<Self> {
+        let path = lock.database();
+        if !path.try_exists().map_err(Error::io(path))? {
+            Self::create(path, new_file, |_| Ok(()))?;
+        }
+        check_header(path)?;
+        let mut store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        store.check_frame()?;
+        migrate::run(&mut store.connection, MIGRATIONS).map_err(|error| failure(path, &error))?;
+        Ok(store)
+    }
+
+    /// Makes a database that appears, in place of any old file, only once `fill` has succeeded.
+    pub fn create<T>(
+        path: &Path,
+        new_file: NewFile,
+        fill: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let file = AtomicFile::create(path)?;
+        if new_file == NewFile::CopyOfStarter {
+            file.file().write_all(STARTER).map_err(Error::io(path))?;
+        }
+        let mut connection = connect_unpublished(&file)?;
+        migrate::run(&mut connection, MIGRATIONS).map_err(|error| failure(path, &error))?;
+        let filled = fill(&Self { connection, path: path.to_owned() })?;
+        publish(file).map(|()| filled)
+    }
+
+    fn connect(path: &Path, access: OpenFlags) -> Result<Self> {
+        let connection =
+            defensive_connection(path, access).map_err(|error| failure(path, &error))?;
+        Ok(Self { connection, path: path.to_owned() })
+    }
+
+    /// Checks what SQLite does not: that the schema is ours, and that no bytes are cut off the end.
+    fn check_frame(&self) -> Result<()> {
+        self.snapshot(|| {
+            let schema: Vec<(String, Option<String>)> = self.run(|connection| {
+                let mut ours = connection.prepare(
+                    "SELECT name, sql FROM sqlite_schema WHERE tbl_name IN ('catalogue', 'checkpoints', 'blocks')",
+                )?;
+                ours.query_map([], |row| row.try_into())?.take(100).collect()
+            })?;
+            let is_ours = |sql: &String| MIGRATIONS.iter().any(|step| step.contains(&format!("\n{sql};")));
+            if schema.len() != 4 || !schema.iter().all(|(_, sql)| sql.as_ref().is_some_and(is_ours)) {
+                return Err(self.fault(Fault::DamagedFile("its schema has been changed".into())));
+            }
+            let pragma = |name| self.run(|connection| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0)));
+            let expected = u64::from(pragma("page_count")?) * u64::from(pragma("page_size")?);
+            match fs::metadata(&self.path).map_err(Error::io(&self.path))?.len() {
+                length if length < expected => {
+                    Err(self.fault(Fault::DamagedFile(format!("it is cut short, at {length} of {expected} bytes"))))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn fault(&self, fault: Fault) -> Error {
+        Error::Database { path: self.path.clone(), fault }
+    }
+
+    /// Runs some SQL, naming the file in any error.
+    pub(super) fn run<T>(&self, sql: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let result = sql(&self.connection).or_else(|error| {
+            if error.sqlite_extended_error_code() != Some(ffi::SQLITE_READONLY_ROLLBACK) {
+                return Err(error);
+            }
+            // A writer was killed. Only a connection that may write can roll its journal back.
+            defensive_connection(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?
+                .execute_batch("PRAGMA schema_version")?;
+            sql(&self.connection)
+        });
+        result.map_err(|error| failure(&self.path, &error))
+    }
+
+    /// Reads from one state of the file. A writer cannot commit meanwhile, so keep it short.
+    pub fn snapshot<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.within("BEGIN", read)
+    }
+
+    /// Writes all or nothing. Inside another transaction, it is part of that one.
+    pub fn transaction<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.within("BEGIN IMMEDIATE", write)
+    }
+
+    fn within<T>(&self, begin: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.connection.is_autocommit() {
+            return work();
+        }
+        self.run(|connection| connection.execute_batch(begin))?;
+        let done = work().and_then(|done| {
+            self.run(|connection| connection.execute_batch("COMMIT")).map(|()| done)
+        });
+        if !self.connection.is_autocommit() {
+            // If this fails too, the journal lets the next reader finish the job.
+            let _ = self.connection.execute_batch("ROLLBACK");
+        }
+        done
+    }
+}
+
+fn defensive_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
+    // With a folder before it, no name is taken for `:memory:` or a URI.
+    let connection = Connection::open_with_flags(
+        Path::new(".").join(path),
+        access | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )?;
+    connection.busy_timeout(PATIENCE)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_PAYLOAD as i32 + 1024)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_SQL_LENGTH, 100_000)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+    connection.execute_batch("PRAGMA cell_size_check = ON; PRAGMA mmap_size = 0")?;
+    Ok(connection)
+}
+
+/// Nobody else sees the file yet, and it is thrown away on failure, so it needs no journal.
+pub(super) fn connect_unpublished(file: &AtomicFile) -> Result<Connection> {
+    let connection = Connection::open_with_flags(
+        Path::new(".").join(file.path()),
+        OpenFlags::SQLITE_OPEN_READ_WRITE,
+    )
+    .and_then(|connection| {
+        connection
+            .execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+            .map(|()| connection)
+    });
+    connection.map_err(|error| failure(file.target(), &error))
+}
+
+/// SQLite would play a journal left by an older file of that name into the new one.
+pub(super) fn publish(file: AtomicFile) -> Result<()> {
+    for side_file in ["-journal", "-wal"].map(|suffix| beside(file.target(), suffix)) {
+        match fs::remove_file(&side_file) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::io(&side_file)(error));
+            }
+            _ => {}
+        }
+    }
+    file.commit()
+}
+
+/// Tells what a file is from its first bytes, before SQLite can touch it.
+fn check_header(path: &Path) -> Result<()> {
+    let refuse = |fault| Err(Error::Database { path: path.to_owned(), fault });
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return refuse(Fault::Missing),
+        Ok(metadata) if !metadata.is_file() => {
+            return refuse(Fault::Access("not a regular file".into()));
+        }
+        _ => {}
+    }
+    let mut header = Vec::with_capacity(100);
+    File::open(path)
+        .and_then(|file| file.take(100).read_to_end(&mut header))
+        .map_err(Error::io(path))?;
+    let number =
+        |at: usize| header[at..].first_chunk().map_or(0, |bytes| u32::from_be_bytes(*bytes));
+    match header.len() {
+        0 => refuse(Fault::Empty),
+        _ if !header.starts_with(b"SQLite format 3\0") => refuse(Fault::NotSqlite),
+        ..100 => refuse(Fault::Access("an SQLite file that is cut short within its header".into())),
+        _ if number(68) != APPLICATION_ID || number(60) == 0 => refuse(Fault::Foreign),
+        _ if number(60) > FORMAT_VERSION => refuse(Fault::TooNew(number(60))),
+        _ if header[18..20].contains(&2) => refuse(Fault::Access(
+            "it is in WAL mode; run `PRAGMA journal_mode = DELETE` on it in sqlite3".into(),
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn failure(path: &Path, error: &rusqlite::Error) -> Error {
+    let fault = match error.sqlite_error_code() {
+        _ if error.sqlite_extended_error_code() == Some(ffi::SQLITE_READONLY_ROLLBACK) => {
+            Fault::Access(
+                "a write was cut off, and undoing it needs write access to the file and its folder"
+                    .into(),
+            )
+        }
+        Some(ErrorCode::DiskFull) => {
+            Fault::Access("the disk is full; all that was committed is kept".into())
+        }
+        Some(ErrorCode::SystemIoFailure) => {
+            Fault::Access(format!("{error}; is the disk full, or failing?"))
+        }
+        None
+        | Some(
+            ErrorCode::DatabaseCorrupt
+            | ErrorCode::NotADatabase
+            | ErrorCode::TooBig
+            | ErrorCode::Unknown,
+        ) => Fault::DamagedFile(error.to_string()),
+        Some(_) => Fault::Access(error.to_string()),
+    };
+    Error::Database { path: path.to_owned(), fault }
+}

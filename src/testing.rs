@@ -1,0 +1,82 @@
+//! Generators and helpers that the unit tests share.
+
+use fearless_simd::Level;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::game::chomp::Shape;
+use crate::game::heap::{Heap, HeapRules};
+use crate::game::wythoff::Pair;
+use crate::game::{Component, Position, Ruleset};
+use crate::solve::Solver;
+use crate::solve::misere::AnyGame;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1939),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+pub fn plain_solver() -> Solver<AnyGame> {
+    let limits = crate::Limits { time: std::time::Duration::MAX, ..Default::default() };
+    Solver::with_limits(AnyGame::default(), limits)
+}
+
+/// The portable fallback, and each instruction set that this machine has.
+pub fn every_vector_level() -> Vec<Level> {
+    let mut levels = vec![Level::fallback(), Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    levels
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn heap_rules(name: &str) -> HeapRules {
+    match name.parse().unwrap() {
+        Ruleset::Heap(rules) => rules,
+        other => panic!("{other} is no heap game"),
+    }
+}
+
+pub fn any_heap_rules() -> impl Strategy<Value = HeapRules> {
+    let names = prop_oneof![
+        3 => "[04]\\.[0-7]{1,4}",
+        2 => "[048C]\\.[0-9A-F]{1,3}",
+        2 => "[04]\\.[0-7]{0,2}\\[[0-9A-F]{1,3}\\]",
+        2 => "sub\\(([1-9],){0,3}([1-9]|1[0-9]|[1-4]\\.\\.[5-9])\\)",
+        1 => "sub\\((squares|cubes|primes|fibonacci|powers-of-2|proper-divisors)\\)",
+        1 => "nim|grundy|lasker",
+    ];
+    names.prop_map(|name| heap_rules(&name))
+}
+
+pub fn any_shape(side: usize) -> impl Strategy<Value = Shape> {
+    let ragged = vec(1..=side, 1..=side).prop_map(|mut lengths| {
+        lengths.sort_by(|a, b| b.cmp(a));
+        lengths
+    });
+    let full = (1..=side, 1..=side).prop_map(|(rows, columns)| vec![columns; rows]);
+    prop_oneof![3 => ragged, 1 => full].prop_map(|lengths| Shape::from_lengths(&lengths))
+}
+
+/// Sums small enough for a search of the whole game tree.
+pub fn any_position() -> impl Strategy<Value = Position> {
+    let component = prop_oneof![
+        5 => (any_heap_rules(), 0..11_u64).prop_map(|(rules, heap)| Component::Heap(rules, Heap(heap))),
+        1 => (0..6_u64).prop_map(|heap| Component::Heap(HeapRules::Nim, Heap(heap))),
+        1 => any_shape(4).prop_map(Component::Chomp),
+        1 => (0..7_u64, 0..7_u64).prop_map(|(a, b)| Component::Wythoff(Pair::new(a, b))),
+    ];
+    vec(component, 1..=3).prop_map(Position::new)
+}
+
+pub struct Silent;
+
+impl crate::progress::Progress for Silent {}
