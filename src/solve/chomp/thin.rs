@@ -17,18 +17,23 @@ pub fn cost(ranking: &Ranking) -> Cost {
     let (rows, columns) = (ranking.rows(), ranking.columns());
     let steps = ranking.count(rows - 1, columns) as f64;
     let sheets =
-        if rows > 2 { steps / 7.0 + 12.0 * ranking.count(rows - 2, columns) as f64 } else { 0.0 };
+        if rows > 2 { steps / 7.0 + 20.0 * ranking.count(rows - 2, columns) as f64 } else { 0.0 };
     Cost::new(sheets + 16.0 * columns as f64, steps * 1e-9)
 }
 
-fn set(words: &mut [u64], bit: Length) {
-    words[bit / 64] |= 1 << (bit % 64);
+/// A set of lengths of the last row is a count of its full words, then its words.
+fn set(line: &mut [u64], bit: Length) {
+    let word = 1 + bit / 64;
+    line[word] |= 1 << (bit % 64);
+    while (line[0] as usize) < word && line[1 + line[0] as usize] == u64::MAX {
+        line[0] += 1;
+    }
 }
 
 /// Lets the last row grow past `length`: the new shape is a member if its clip is.
-fn widen_row(words: &mut [u64], length: Length) {
-    if words[length / 64] >> (length % 64) & 1 == 1 {
-        set(words, length + 1);
+fn widen_row(line: &mut [u64], length: Length) {
+    if line[1 + length / 64] >> (length % 64) & 1 == 1 {
+        set(line, length + 1);
     }
 }
 
@@ -40,7 +45,7 @@ struct Sheet {
 
 impl Sheet {
     fn start(upper: Length) -> usize {
-        (upper / 64 + 1) * (32 * (upper / 64) + upper % 64)
+        (upper / 64 + 1) * (32 * (upper / 64) + upper % 64) + upper
     }
 
     fn widen(&mut self, width: Length) {
@@ -84,7 +89,7 @@ impl Thin<'_, '_> {
     /// The last non-empty fixed row has just grown by one, and those below it start again.
     fn prepare_sheets(&mut self) {
         let grown = self.fixed.iter().take_while(|&&length| length > 0).count();
-        self.sheets[grown..].fill(vec![Sheet { words: vec![0] }]);
+        self.sheets[grown..].fill(vec![Sheet { words: vec![0; 2] }]);
         let Some(row) = grown.checked_sub(1) else { return };
         let (width, sheets) = (self.fixed[row] - 1, &mut self.sheets[row]);
         let mut below = vec![0; self.fixed.len() - grown];
@@ -115,8 +120,8 @@ impl Thin<'_, '_> {
                     .words,
             );
         }
-        // What wins by a bite in the second last row. Its words before `open` are full.
-        let (mut line, mut open) = (vec![0; widest / 64 + 2], 0);
+        // What wins by a bite in the second last row.
+        let mut line = vec![0; widest / 64 + 3];
         let mut rank = self.ranking.rank(&self.fixed);
         for upper in 0..=widest {
             let (start, end) = (Sheet::start(upper), rank + upper as Rank + 1);
@@ -128,8 +133,9 @@ impl Thin<'_, '_> {
                 let marks = |word: usize| {
                     sheets.iter().fold(line[word], |marks, sheet| marks | sheet[start + word])
                 };
-                let first_open = (open..=upper / 64)
-                    .map(|word| (word, marks(word)))
+                let full = sheets.iter().fold(line[0], |full, sheet| full.max(sheet[start]));
+                let first_open = (full as usize..=upper / 64)
+                    .map(|word| (word, marks(1 + word)))
                     .find(|(_, marks)| *marks != u64::MAX);
                 first_open.map(|(word, marks)| 64 * word + marks.trailing_ones() as Length)
             };
@@ -140,7 +146,7 @@ impl Thin<'_, '_> {
                 sheets.iter_mut().for_each(|sheet| set(&mut sheet[start..], lower));
             }
             widen_row(&mut line, upper);
-            open += usize::from(line[open] == u64::MAX);
+            
             rank = end;
         }
         Ok(rank)

@@ -108,7 +108,7 @@ impl Octal {
     /// The classic method: the probes settle every common value, and scans the rare ones.
     fn sparse_mex(&self, probes: &[Probe], values: &[Small]) -> Small {
         let (heap, ceiling) = (values.len(), self.census.ceiling());
-        let mut survey = Survey::new(&self.splits, values, heap, 1, 4 * ceiling, ceiling);
+        let mut survey = Survey::new(&self.splits, values, heap, 1, ceiling);
         survey.mark_unsplit(values);
         let equal_split = if self.splits.unequal { heap } else { 0 };
         for probe in

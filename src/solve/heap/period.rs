@@ -1,5 +1,7 @@
 //! Proving periods. One that merely seems to hold is never returned.
 
+use std::num::Wrapping;
+
 use super::Values;
 use crate::game::heap::{Heap, HeapRules, Period, SubtractionSet};
 
@@ -59,21 +61,26 @@ impl Theorem {
         }
     }
 
-    fn search<T: PartialEq>(self, values: &[T]) -> Option<Period> {
+    /// A proof needs the values past the largest span to have occurred before. A rolling hash
+    /// finds the nearest place where they may have, in linear time.
+    fn search<T: Copy + PartialEq + Into<u64>>(self, values: &[T]) -> Option<Period> {
+        const BASE: Wrapping<u64> = Wrapping(0x9e37_79b9_7f4a_7c15);
         let count = values.len();
-        let largest_span = (count as u64).checked_sub(self.most_taken)? / self.most_heaps_left;
-        let mut shift = 1;
-        while (shift as u64) < largest_span {
+        let span = ((count as u64).checked_sub(self.most_taken)? / self.most_heaps_left) as usize;
+        let digit = |value: &T| Wrapping((*value).into());
+        let (mut wanted, mut weight) = (Wrapping(0), Wrapping(1));
+        for value in values[span..].iter().rev() {
+            (wanted, weight) = (wanted * BASE + digit(value), weight * BASE);
+        }
+        let mut hash = wanted;
+        (1..span).find_map(|shift| {
+            hash = hash * BASE + (digit(&values[span - shift]) - weight * digit(&values[count - shift]));
+            (hash == wanted).then_some(())?;
             let pairs = values.iter().rev().zip(values[..count - shift].iter().rev());
             let matched = pairs.take_while(|(late, early)| late == early).count();
             let period =
                 Period { preperiod: Heap((count - shift - matched) as u64), length: shift as u64 };
-            if self.values_needed(period) <= count as u64 {
-                return Some(period);
-            }
-            // By Fine and Wilf, no shift up to `matched` can match farther, so the search is linear.
-            shift = shift.max(matched) + 1;
-        }
-        None
+            (self.values_needed(period) <= count as u64).then_some(period)
+        })
     }
 }

@@ -8,6 +8,9 @@ use fearless_simd_macros::simd;
 use super::{Index, Small};
 use crate::game::heap::HeapRules;
 
+/// Scans go through this many splits of each take in turn, since one take may never give a value.
+const STRETCH: Index = 4096;
+
 /// A move that every large heap n has. It leaves the value `value ^ G(n - offset)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Probe {
@@ -103,6 +106,17 @@ impl Splits {
         }
     }
 
+    /// Lists the value of each split whose smaller heap is at least `first_part`.
+    pub fn list(&self, values: &[Small], heap: Index, first_part: Index, options: &mut Vec<Small>) {
+        options.clear();
+        for start in (first_part..=heap / 2).step_by(STRETCH) {
+            for (rest, parts) in self.ranges(heap, start..start + STRETCH) {
+                let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+                dispatch!(self.vectors, simd => append_xors(simd, &values[parts], larger, options));
+            }
+        }
+    }
+
     /// A split with this value whose smaller heap is among `parts`.
     pub fn find(
         &self,
@@ -111,8 +125,7 @@ impl Splits {
         parts: Range<Index>,
         target: Small,
     ) -> Option<Probe> {
-        // Short stretches for all takes in turn, since one take may never give the value.
-        let (mut start, mut length) = (parts.start, 4096);
+        let (mut start, mut length) = (parts.start, STRETCH);
         while start < parts.end.min(heap) {
             for (rest, parts) in self.ranges(heap, start..parts.end.min(start + length)) {
                 let larger = &values[rest + 1 - parts.end..=rest - parts.start];
@@ -132,6 +145,18 @@ impl Splits {
     }
 }
 
+#[simd]
+fn append_xors<S: Simd>(simd: S, smaller: &[Small], larger: &[Small], options: &mut Vec<Small>) {
+    let start = options.len();
+    options.extend_from_slice(smaller);
+    let (whole, rest) = options[start..].as_chunks_mut::<32>();
+    let (larger_rest, larger_whole) = larger.as_rchunks::<32>();
+    for (small, large) in whole.iter_mut().zip(larger_whole.iter().rev()) {
+        *small = (u16x32::from_slice(simd, small) ^ u16x32::from_slice(simd, large).reverse()).into();
+    }
+    rest.iter_mut().zip(larger_rest.iter().rev()).for_each(|(small, large)| *small ^= large);
+}
+
 /// The first place at which `smaller`, and `larger` read backwards, have this XOR.
 #[simd]
 fn first_with_xor<S: Simd>(
@@ -140,7 +165,7 @@ fn first_with_xor<S: Simd>(
     larger: &[Small],
     target: Small,
 ) -> Option<usize> {
-    const STEP: usize = 128;
+    const STEP: usize = 64;
     let mut start = 0;
     for (small, large) in
         smaller.as_chunks::<STEP>().0.iter().zip(larger.as_rchunks::<STEP>().1.iter().rev())

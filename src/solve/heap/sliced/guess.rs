@@ -129,12 +129,12 @@ impl<'a> Guesser<'a> {
     fn guess_alone(&self, values: &[Small], lane: Index) -> Result<Small, Index> {
         let heap = values.len() + lane;
         let mut seen = vec![false; self.space.ceiling];
-        for probe in self.space.moves().filter(|probe| probe.offset < heap) {
+        self.space.moves().filter(|probe| probe.offset < heap).for_each(|probe| {
             let part = values
                 .get(heap - probe.offset)
                 .unwrap_or_else(|| &self.recent[HISTORY + lane - probe.offset]);
             seen[usize::from(probe.value ^ part)] = true;
-        }
+        });
         let open =
             |&value: &Small| !seen[usize::from(value)] && self.space.mask.is_common(heap, value);
         (0..self.space.ceiling as Small).find(open).ok_or(heap)
