@@ -10,7 +10,9 @@ const MOST_WIDTH: u64 = 72;
 /// The rows or columns to show: all, or the ends and those around the bite. `None` is a gap.
 fn shown(count: u64, most: u64, focus: Option<u64>) -> Vec<Option<u64>> {
     let near = |line: u64| {
-        line <= 3 || line + 1 >= count || focus.is_some_and(|focus| line.abs_diff(focus) <= 1)
+        line <= (most / 3).max(3)
+            || line + 1 >= count
+            || focus.is_some_and(|focus| line.abs_diff(focus) <= 1)
     };
     let around = focus.into_iter().flat_map(|focus| focus - 1..=focus + 1);
     let mut lines: Vec<u64> = (1..=most).chain(around).chain([count - 1, count]).collect();
@@ -23,6 +25,15 @@ fn shown(count: u64, most: u64, focus: Option<u64>) -> Vec<Option<u64>> {
     with_gaps.skip(1).collect()
 }
 
+fn mark(square: Bite, bite: Option<Bite>) -> &'static str {
+    match bite {
+        _ if square == Bite::POISON => "P",
+        Some(bite) if square == bite => "X",
+        Some(bite) if square.row >= bite.row && square.column >= bite.column => "x",
+        _ => "#",
+    }
+}
+
 pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Result<()> {
     let board = shape.bounding_box();
     let digits = |number: u64| number.ilog10() as usize + 1;
@@ -30,7 +41,7 @@ pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Resu
     let most_columns = MOST_WIDTH / (digits(board.columns) as u64 + 1);
     let columns = shown(board.columns, most_columns, bite.map(|bite| bite.column));
     let is_whole = board.columns <= most_columns;
-    let mut line = |label: String, cell: &dyn Fn(Option<u64>) -> String| {
+    let mut line = |label: String, cell: &mut dyn FnMut(Option<u64>) -> String| {
         let mut line = format!("  {label:>width$}", width = digits(board.rows).max(2));
         for &column in &columns {
             let width =
@@ -39,30 +50,19 @@ pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Resu
         }
         writeln!(out, "{}", line.trim_end())
     };
-    line(String::new(), &|column| column.map_or("..".into(), |column| column.to_string()))?;
+    line(String::new(), &mut |column| column.map_or("..".into(), |column| column.to_string()))?;
     let mut above = 0;
     for &row in &rows {
         above = row.unwrap_or(above + 1);
-        line(row.map_or(":".into(), |row| row.to_string()), &|column| {
-            let square = column.map(|column| Bite::new(above, column));
-            let mark = match (square, bite) {
-                (Some(square), _) if square.column > shape.length_of(square.row) => "",
-                (None, _) => {
-                    if row.is_some() && shape.length_of(above) > 3 {
-                        ".."
-                    } else {
-                        ""
-                    }
-                }
-                _ if row.is_none() => ":",
-                (Some(Bite::POISON), _) => "P",
-                (Some(square), Some(bite)) if square == bite => "X",
-                (Some(square), Some(bite))
-                    if square.row >= bite.row && square.column >= bite.column =>
-                {
-                    "x"
-                }
-                _ => "#",
+        let (length, mut left) = (shape.length_of(above), 0);
+        line(row.map_or(":".into(), |row| row.to_string()), &mut |column| {
+            left = column.unwrap_or(left + 1);
+            let mark = match (row, column) {
+                _ if left > length => "",
+                (None, None) => "",
+                (Some(_), None) => "..",
+                (None, Some(_)) => ":",
+                (Some(row), Some(column)) => mark(Bite::new(row, column), bite),
             };
             mark.into()
         })?;

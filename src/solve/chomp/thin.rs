@@ -146,7 +146,7 @@ impl Thin<'_, '_> {
                 sheets.iter_mut().for_each(|sheet| set(&mut sheet[start..], lower));
             }
             widen_row(&mut line, upper);
-            
+
             rank = end;
         }
         Ok(rank)

@@ -21,12 +21,9 @@ use crate::game::chomp::{Length, Rank, Ranking};
 
 /// More fixed rows make tiles that fit the cache, but each P-position is scattered more often.
 pub fn depth_for(ranking: &Ranking, goal: Goal) -> usize {
-    if let Ok(d) = std::env::var("DEPTH") {
-        return d.parse().unwrap();
-    }
     let (rows, columns) = (ranking.rows(), ranking.columns());
     let mean_tile = |depth| ranking.total() / ranking.count(depth, columns);
-    let most_shapes = if goal == Goal::Values { 1 << 16 } else { 1 << 19 };
+    let most_shapes = if goal == Goal::Values { 1 << 14 } else { 1 << 19 };
     (1..rows).find(|&depth| mean_tile(depth) <= most_shapes).unwrap_or(rows - 1)
 }
 

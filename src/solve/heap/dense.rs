@@ -24,7 +24,13 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Marks a few splits for each value that there can be, from `first_part` on.
-    pub fn new(splits: &'a Splits, values: &[Small], heap: Index, first_part: Index, ceiling: usize) -> Self {
+    pub fn new(
+        splits: &'a Splits,
+        values: &[Small],
+        heap: Index,
+        first_part: Index,
+        ceiling: usize,
+    ) -> Self {
         let mut seen = vec![false; ceiling];
         let unmarked = first_part + (4 * ceiling).div_ceil(splits.takes.len());
         splits.mark(values, heap, first_part..unmarked, &mut seen);
@@ -33,20 +39,31 @@ impl<'a> Survey<'a> {
 
     /// The least value from `from` on that is neither marked nor found by a scan.
     /// A value for which `absent` holds is known to be missing, and needs no scan.
-    pub fn least_missing(&self, values: &[Small], from: usize, absent: impl Fn(usize) -> bool) -> usize {
-        let is_found = |value| self.splits.find(values, self.heap, self.unmarked..self.heap, value).is_some();
+    pub fn least_missing(
+        &self,
+        values: &[Small],
+        from: usize,
+        absent: impl Fn(usize) -> bool,
+    ) -> usize {
+        let is_found =
+            |value| self.splits.find(values, self.heap, self.unmarked..self.heap, value).is_some();
         self.first_unseen(from, |value| absent(value.into()) || !is_found(value))
     }
 
     /// The same, where scans are many and long: the options are listed once for them all.
     fn least_unlisted(&self, values: &[Small], options: &mut Vec<Small>) -> usize {
         self.splits.list(values, self.heap, self.unmarked, options);
-        self.first_unseen(0, |value| !dispatch!(self.splits.vectors, simd => holds(simd, options, value)))
+        self.first_unseen(
+            0,
+            |value| !dispatch!(self.splits.vectors, simd => holds(simd, options, value)),
+        )
     }
 
     fn first_unseen(&self, from: usize, is_missing: impl Fn(Small) -> bool) -> usize {
         let ceiling = self.seen.len();
-        (from..ceiling).find(|&value| !self.seen[value] && is_missing(value as Small)).unwrap_or(ceiling)
+        (from..ceiling)
+            .find(|&value| !self.seen[value] && is_missing(value as Small))
+            .unwrap_or(ceiling)
     }
 
     pub fn mark_unsplit(&mut self, values: &[Small]) {
@@ -86,7 +103,8 @@ pub fn extend(splits: &Splits, values: &mut Vec<Small>, ceiling: usize) {
         splits.mark(values, heap, heap - start + 1..BATCH, &mut survey.seen);
         (survey.least_unlisted(values, options), survey)
     };
-    let surveys: Vec<_> = (start..start + BATCH).into_par_iter().with_max_len(1).map_init(room, survey).collect();
+    let surveys: Vec<_> =
+        (start..start + BATCH).into_par_iter().with_max_len(1).map_init(room, survey).collect();
     for (missing, mut survey) in surveys {
         splits.mark(values, survey.heap, 1..BATCH, &mut survey.seen);
         survey.mark_unsplit(values);

@@ -74,7 +74,8 @@ impl Theorem {
         }
         let mut hash = wanted;
         (1..span).find_map(|shift| {
-            hash = hash * BASE + (digit(&values[span - shift]) - weight * digit(&values[count - shift]));
+            hash = hash * BASE
+                + (digit(&values[span - shift]) - weight * digit(&values[count - shift]));
             (hash == wanted).then_some(())?;
             let pairs = values.iter().rev().zip(values[..count - shift].iter().rev());
             let matched = pairs.take_while(|(late, early)| late == early).count();

@@ -152,7 +152,8 @@ fn append_xors<S: Simd>(simd: S, smaller: &[Small], larger: &[Small], options: &
     let (whole, rest) = options[start..].as_chunks_mut::<32>();
     let (larger_rest, larger_whole) = larger.as_rchunks::<32>();
     for (small, large) in whole.iter_mut().zip(larger_whole.iter().rev()) {
-        *small = (u16x32::from_slice(simd, small) ^ u16x32::from_slice(simd, large).reverse()).into();
+        *small =
+            (u16x32::from_slice(simd, small) ^ u16x32::from_slice(simd, large).reverse()).into();
     }
     rest.iter_mut().zip(larger_rest.iter().rev()).for_each(|(small, large)| *small ^= large);
 }
