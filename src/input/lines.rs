@@ -39,8 +39,12 @@ impl Encoding {
                 .map(Result::ok)
                 .collect(),
         };
-        let text = text.filter(|text| !text.contains('\0'));
-        text.ok_or_else(|| Error::input("this is not UTF-8 or UTF-16 text; save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")"))
+        let mut text = text.filter(|text| !text.contains('\0')).ok_or_else(|| {
+            Error::input("this is not UTF-8 or UTF-16 text; save the file as UTF-8 (\"CSV UTF-8\")")
+        })?;
+        // On any line, since files that were joined keep their byte-order marks.
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        Ok(text)
     }
 }
 

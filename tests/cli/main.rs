@@ -1,0 +1,16 @@
+//! The program as users run it: real processes and real files. One binary, so that it links once.
+#![cfg(unix)]
+
+mod batch;
+mod build;
+mod damage;
+mod export;
+mod faults;
+mod frozen;
+mod graphs;
+mod manual;
+mod play;
+mod plot;
+mod query;
+mod share;
+mod support;

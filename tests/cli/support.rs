@@ -1,0 +1,151 @@
+//! An empty folder and an empty home to run the program in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+
+use rusqlite::Connection;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_nimbase");
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Self { code: output.status.code(), out, err }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.out
+    }
+
+    /// Gives what was printed in spite of the failure.
+    #[track_caller]
+    pub fn fails(self, code: i32, cause: &str) -> String {
+        assert!(self.code == Some(code) && self.err.contains(cause), "{code} {cause}: {self:?}");
+        self.out
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn copy(&self, from: &str, to: &str) {
+        self.write(to, self.read(from));
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        let name = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name().into_string();
+        let mut names: Vec<_> = fs::read_dir(&self.0).unwrap().flat_map(name).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, program: impl AsRef<Path>) -> Command {
+        let folder = Path::new(PROGRAM).parent().unwrap().display();
+        let mut command = Command::new(program.as_ref());
+        command
+            .current_dir(&self.0)
+            .env("HOME", self.0.path())
+            .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
+            .env_remove("XDG_DATA_HOME")
+            .env_remove("NIMBASE_DB")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        self.command(PROGRAM).args(shlex::split(arguments).unwrap()).spawn().unwrap()
+    }
+
+    pub fn run(&self, arguments: &str) -> Run {
+        finish(self.start(arguments))
+    }
+
+    pub fn shell(&self, script: &str) -> Run {
+        finish(self.command("sh").args(["-c", script]).spawn().unwrap())
+    }
+
+    /// Runs with some text coming down a pipe.
+    pub fn pipe(&self, input: &str, arguments: &str) -> Run {
+        self.write("piped", input);
+        self.shell(&format!("cat piped | nimbase {arguments}"))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> String {
+        self.run(arguments).ok()
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --format json"))).unwrap()
+    }
+
+    /// Runs `build` for each of the orders, which stand between semicolons.
+    #[track_caller]
+    pub fn build(&self, database: &str, orders: &str) {
+        for order in orders.split(';') {
+            self.ok(&format!("--db {database} build {order}"));
+        }
+    }
+
+    /// What a database covers, with the digests.
+    #[track_caller]
+    pub fn tables(&self, database: &str) -> Value {
+        self.json(&format!("--db {database} info"))["tables"].take()
+    }
+
+    pub fn sqlite(&self, database: &str) -> Connection {
+        Connection::open(self.path(database)).unwrap()
+    }
+}
+
+pub fn finish(child: Child) -> Run {
+    child.wait_with_output().unwrap().into()
+}
+
+/// The listed moves of a JSON answer, in words.
+pub fn moves(answer: &Value) -> Vec<&str> {
+    answer["moves"].as_array().unwrap().iter().map(|step| step["text"].as_str().unwrap()).collect()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
