@@ -8,7 +8,7 @@ mod wythoff;
 
 pub use self::chomp::{goal_of, ranking_of};
 pub use self::heaps::bound_of_proof;
-pub use self::room::{available_memory, check_room, estimate};
+pub use self::room::{available_memory, check_room, estimate, suggested_build};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Bound;

@@ -102,6 +102,13 @@ pub fn estimate(kind: Kind, bound: &Bound) -> Result<(Cost, ByteSize)> {
     Ok((cost, ByteSize(file as u64)))
 }
 
+/// The arguments of the `build` that would store a table, if any machine could run it.
+pub fn suggested_build(kind: Kind, bound: &Bound) -> Option<String> {
+    let (cost, _) = estimate(kind, bound).ok()?;
+    let is_conceivable = cost.memory < ByteSize::gib(256) && cost.least_seconds < 1e6;
+    is_conceivable.then(|| kind.build_arguments(bound))
+}
+
 fn has_quick_period(rules: &HeapRules, last: Heap, budget: &Budget) -> Result<bool> {
     let Some(theorem) = Theorem::of(rules) else { return Ok(false) };
     let (mut solver, trial) =

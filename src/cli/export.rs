@@ -89,7 +89,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     }
     let (columns, key) = export.columns()?;
     let output = arguments.output.as_deref();
-    with_means(settings, &store, output, |means| {
+    with_means(settings, &store, &export, output, |means| {
         let format = match arguments.format {
             Format::Csv => TextFormat::Csv,
             Format::Jsonl => TextFormat::JsonLines,
@@ -97,7 +97,8 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
                 TextFormat::BFile { next_index: arguments.offset.unwrap_or(1) }
             }
             Format::Bfile => {
-                let cause = "this table is no sequence, so it has no b-file; a heap game's values and p-positions have";
+                let cause = "this table is no sequence, so it has no b-file; a heap game's \
+                    values and p-positions have";
                 return Err(Error::with_example(cause, "--format csv"));
             }
             Format::Sqlite => {
@@ -123,6 +124,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
 pub fn with_means(
     settings: &Settings,
     store: &Store,
+    export: &Export,
     output: Option<&Path>,
     run: impl FnOnce(&mut Means<'_>) -> Result<()>,
 ) -> Result<()> {
@@ -134,4 +136,5 @@ pub fn with_means(
     let mut progress = Meter::default();
     progress.is_muted = !to_file && std::io::stdout().is_terminal();
     run(&mut Means { store, live: &live, streaming: &streaming, progress: &mut progress })
+        .or_else(|error| Err(Error::Unknown(settings.gap_message(&export.gap(error)?))))
 }

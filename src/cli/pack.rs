@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::output::{Meter, print};
 use super::{Settings, info, signals};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Ruleset;
 use crate::game::notation::parse_bound;
 use crate::share::pack;
 use crate::store::WriteLock;
+use crate::text::shell_word;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,9 +43,19 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
         .transpose()?;
     let source = settings.open()?;
     settings.check_output(&arguments.output)?;
+    let tables =
+        ruleset.as_ref().map_or_else(|| source.tables(), |ruleset| source.tables_of(ruleset))?;
+    if let Some(ruleset) = &ruleset
+        && !tables.iter().any(|table| bound.as_ref().is_none_or(|bound| table.holds(bound)))
+    {
+        let to = bound.map_or_else(String::new, |bound| format!(" --to {bound}"));
+        let build = settings.build_command(&(shell_word(&ruleset.to_string()) + &to));
+        let path = source.path().display();
+        return Err(Error::Unknown(format!("{path} does not hold that; `{build}` would store it")));
+    }
     let (budget, mut meter) = (signals::interruptible(settings.job_budget()), Meter::default());
     let lock = WriteLock::acquire(&arguments.output, &budget, &mut meter)?;
-    let tables = pack(&source, &lock, ruleset.as_ref(), bound.as_ref(), &budget, &mut meter)?;
+    let tables = pack(&source, &tables, &lock, bound.as_ref(), &budget, &mut meter)?;
     meter.clear();
     print(|out| info::write_digests(out, &tables))
 }

@@ -5,7 +5,6 @@ use std::io::{IsTerminal, Write};
 use clap::{Args, ValueEnum};
 
 use super::output::print;
-use super::query::gap_message;
 use super::render::{board, text};
 use super::{Settings, typed_move};
 use crate::error::{Error, Result};
@@ -71,7 +70,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     if let Some(gap) = tablebase.query(&position, &query)?.gap {
         return Err(Error::Unknown(format!(
             "perfect play is out of reach: {}",
-            gap_message(&gap, settings)
+            settings.gap_message(&gap)
         )));
     }
     print(|out| text::rules(out, &position, play))?;

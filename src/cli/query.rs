@@ -8,12 +8,11 @@ use clap::{Args, ValueEnum};
 use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
 use super::render::{self, Reply};
 use super::{Settings, Status};
-use crate::budget::Stop;
 use crate::error::{Error, Result};
-use crate::game::notation::parse_position;
+use crate::game::notation::{parse_number, parse_position};
 use crate::game::{Play, Position, Ruleset};
 use crate::input::{LineNumber, Lines, PositionList};
-use crate::query::{Gap, MoveChoice, Query, Sources, Tablebase};
+use crate::query::{MoveChoice, Query, Sources, Tablebase};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +43,7 @@ pub struct Arguments {
     moves: Moves,
 
     /// The most moves to list; 0 for no limit
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = crate::game::notation::parse_number)]
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_number)]
     limit: u64,
 
     /// How to print the answer
@@ -179,7 +178,7 @@ impl Session<'_> {
     /// Prints one reply, and gives the message if it is not a whole answer.
     fn write(&mut self, line: LineNumber, reply: Result<&Reply, &Error>) -> Result<Option<String>> {
         let message = match reply {
-            Ok(reply) => reply.answer.gap.as_ref().map(|gap| gap_message(gap, self.settings)),
+            Ok(reply) => reply.answer.gap.as_ref().map(|gap| self.settings.gap_message(gap)),
             Err(error) => Some(crate::text::printable(&error.to_string()).into_owned()),
         };
         let (out, is_first, problem) =
@@ -207,17 +206,5 @@ impl Session<'_> {
             }
         };
         written.map_err(stdout_error).map(|()| message)
-    }
-}
-
-/// Why something is unknown, and what would find it.
-pub fn gap_message(gap: &Gap, settings: &Settings) -> String {
-    match (&gap.build, gap.stop) {
-        (Some(arguments), _) => {
-            format!("{gap}; `{}` would find it", settings.build_command(arguments))
-        }
-        (None, Some(Stop::Time)) => format!("{gap} (--time-limit)"),
-        (None, Some(Stop::Memory)) => format!("{gap} (--memory-limit)"),
-        (None, _) => gap.to_string(),
     }
 }

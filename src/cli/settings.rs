@@ -7,9 +7,10 @@ use bytesize::ByteSize;
 use clap::Args;
 use etcetera::BaseStrategy;
 
-use crate::budget::{Budget, Limits};
+use crate::budget::{Budget, Limits, Stop};
 use crate::builder::available_memory;
 use crate::error::{Error, Result};
+use crate::query::Gap;
 use crate::store::{NewFile, Store};
 use crate::text::shell_word;
 
@@ -94,6 +95,18 @@ impl Settings {
         let db =
             self.db.as_ref().map(|path| format!(" --db {}", shell_word(&path.to_string_lossy())));
         format!("nimbase{} build {arguments}", db.unwrap_or_default())
+    }
+
+    /// Why something is unknown, and what would find it.
+    pub fn gap_message(&self, gap: &Gap) -> String {
+        match (&gap.build, gap.stop) {
+            (Some(arguments), _) => {
+                format!("{gap}; `{}` would find it", self.build_command(arguments))
+            }
+            (None, Some(Stop::Time)) => format!("{gap} (--time-limit)"),
+            (None, Some(Stop::Memory)) => format!("{gap} (--memory-limit)"),
+            (None, _) => gap.to_string(),
+        }
     }
 
     pub fn live_limits(&self) -> Limits {

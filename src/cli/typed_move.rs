@@ -10,9 +10,18 @@ use crate::text::quoted;
 pub fn forms(position: &Position) -> Vec<&'static str> {
     let mut forms = indexmap::IndexSet::new();
     forms.extend(position.components().iter().map(|component| match component {
-        Component::Heap(..) => "Write a heap and what is left of it, as in `7 -> 4`, `7 -> 2+3` or `7 -> 0`; or `take 3 from 7`.",
-        Component::Chomp(_) => "Write the row and the column to bite, as in `2 3`. The poison cannot be bitten.",
-        Component::Wythoff(_) => "Write how many to take from each heap, as in `2 0`, `0 5` or `3 3`.",
+        Component::Heap(..) => {
+            "Write a heap and what is left of it, as in `7 -> 4`, `7 -> 2+3` \
+            or `7 -> 0`; or `take 3 from 7`."
+        }
+        Component::Chomp(_) => {
+            "Write the row and the column to bite, as in `2 3`. The poison \
+            cannot be bitten."
+        }
+        Component::Wythoff(_) => {
+            "Write how many to take from each heap, as in `2 0`, `0 5` or \
+            `3 3`."
+        }
         Component::Node(..) => "Write the node to move to, or a sum such as `a + b`.",
     }));
     forms.extend(
@@ -42,7 +51,8 @@ pub fn read(typed: &str, position: &Position, tablebase: &mut Tablebase) -> Resu
             Some(first) => {
                 let (first, second) = (first.component + 1, index + 1);
                 return Err(Error::input(format!(
-                    "That fits parts {first} and {second}. Put the number first, as in `{first}: {}`.",
+                    "That fits parts {first} and {second}. Put the number first, as in `{first}: \
+                     {}`.",
                     typed.trim()
                 )));
             }

@@ -18,7 +18,8 @@ pub fn export(export: &Export, board: Board, means: &mut Means<'_>, rows: Rows<'
         View::Histogram => {
             let mut histogram = Histogram::default();
             shapes(&table, &ranking_of(board.flat())?, means, |_, value| {
-                Ok(histogram.add(value, 1))
+                histogram.add(value, 1);
+                Ok(())
             })?;
             histogram.write(rows)
         }

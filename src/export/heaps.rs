@@ -69,7 +69,8 @@ pub fn export(
         (View::PPositions, Some(period)) => {
             let mut zeros = Vec::new();
             walk(0..=last_new, &mut |heap, value| {
-                Ok(zeros.extend((value == Nimber::ZERO).then_some(heap)))
+                zeros.extend((value == Nimber::ZERO).then_some(heap));
+                Ok(())
             })?;
             let (early, cycle) =
                 zeros.split_at(zeros.partition_point(|&heap| heap < period.preperiod.0));

@@ -10,15 +10,16 @@ use std::collections::BTreeMap;
 use bytesize::ByteSize;
 
 pub use self::formats::{TextFormat, TextRows, csv_text};
-use crate::budget::Budget;
-use crate::builder::{Builder, check_room, holder};
+use crate::budget::{Budget, Stop};
+use crate::builder::{Builder, check_room, estimate, holder, ranking_of, suggested_build};
 use crate::error::{Error, Result};
 use crate::game::heap::Heap;
 use crate::game::{Bound, Nimber, Ruleset};
 use crate::progress::Progress;
+use crate::query::Gap;
 use crate::solve::heap::formula::Formula;
 use crate::store::{Cell, Kind, Store, Subject, Table};
-use crate::text::{joined, shell_word};
+use crate::text::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
@@ -148,9 +149,9 @@ impl Export {
             (_, View::Openings) => ["rows", "columns", "row", "column"].map(Into::into).into(),
             (Some(Bound::Heaps(..)), _) => vec!["heap".into()],
             (Some(Bound::Wythoff(_)), _) => vec!["a".into(), "b".into()],
-            (Some(Bound::Chomp(board)), _) => (1..=crate::builder::ranking_of(*board)?.rows())
-                .map(|row| format!("row{row}"))
-                .collect(),
+            (Some(Bound::Chomp(board)), _) => {
+                (1..=ranking_of(*board)?.rows()).map(|row| format!("row{row}")).collect()
+            }
             (None, _) => vec!["node".into()],
         };
         let key = names.len();
@@ -181,40 +182,26 @@ impl Export {
     }
 
     pub fn run(&self, means: &mut Means<'_>, rows: Rows<'_>) -> Result<()> {
-        let done = match (&self.to, &self.ruleset) {
+        match (&self.to, &self.ruleset) {
             (Some(Bound::Heaps(rules, last)), _) => heaps::export(self, rules, *last, means, rows),
             (Some(Bound::Chomp(board)), _) => chomp::export(self, *board, means, rows),
             (Some(Bound::Wythoff(last)), _) => others::export_wythoff(self, *last, means, rows),
             (None, Ruleset::Graph(name)) => others::export_graph(self, name, means, rows),
             (None, _) => Err(Error::with_example("--to is missing", "--to 1000")),
-        };
-        done.map_err(|error| self.explain_stop(error))
+        }
     }
 
-    fn explain_stop(&self, error: Error) -> Error {
-        let (cause, Some(bound)) = (
-            match &error {
-                Error::Stopped(stop) if *stop != crate::Stop::Interrupted => stop.to_string(),
-                Error::NoRoom(_) => crate::Stop::Memory.to_string(),
-                _ => return error,
-            },
-            &self.to,
-        ) else {
-            return error;
+    /// What a limit left unknown, or the error itself if it is a real failure.
+    pub fn gap(&self, error: Error) -> Result<Gap> {
+        let stop = match error {
+            Error::Stopped(stop) if stop != Stop::Interrupted => stop,
+            Error::NoRoom(_) => Stop::Memory,
+            failure => return Err(failure),
         };
-        let values = if self.ruleset == Ruleset::Chomp && self.stored_kind() == Kind::Values {
-            " --values"
-        } else {
-            ""
-        };
-        let advice = match bound {
-            Bound::Heaps(rules, _) if Formula::of(rules).is_some() => "raise the limit".into(),
-            _ => format!(
-                "`nimbase build {} --to {bound}{values}` would store it",
-                shell_word(&self.ruleset.to_string())
-            ),
-        };
-        Error::Unknown(format!("{} to {bound} is not stored, and {cause}; {advice}", self.ruleset))
+        let bound = self.to.as_ref().ok_or(stop)?;
+        let has_formula = matches!(bound, Bound::Heaps(rules, _) if Formula::of(rules).is_some());
+        let build = suggested_build(self.stored_kind(), bound).filter(|_| !has_formula);
+        Ok(Gap { missing: format!("{} to {bound}", self.ruleset), stop: Some(stop), build })
     }
 }
 
@@ -230,7 +217,7 @@ impl Means<'_> {
             return read(self, table);
         }
         check_room(None, None, &subject, bound, self.live)?;
-        self.live.affords(crate::builder::estimate(subject.kind(), bound)?.0)?;
+        self.live.affords(estimate(subject.kind(), bound)?.0)?;
         let store = &Store::scratch()?;
         let built = Builder { store, budget: self.live, progress: self.progress, replace: false }
             .build(subject, bound)?;

@@ -60,11 +60,12 @@ pub fn export_graph(
         done += 1;
         let node = Cell::Text(record.node.name.as_str());
         match export.view {
-            View::Histogram => Ok(histogram.add(record.value, 1)),
-            View::PPositions if record.value == Nimber::ZERO => rows(&[node]),
-            View::PPositions => Ok(()),
-            _ => rows(&[node, Cell::Number(record.value.0)]),
+            View::Histogram => histogram.add(record.value, 1),
+            View::PPositions if record.value == Nimber::ZERO => rows(&[node])?,
+            View::PPositions => {}
+            _ => rows(&[node, Cell::Number(record.value.0)])?,
         }
+        Ok(())
     })?;
     histogram.write(rows)
 }

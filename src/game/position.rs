@@ -6,7 +6,7 @@ use super::chomp::Shape;
 use super::graph::{GraphName, NodeName};
 use super::heap::{Heap, HeapRules};
 use super::wythoff::Pair;
-use super::{Move, Ruleset};
+use super::{Bound, Move, Ruleset};
 
 /// One independent part of a position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +18,16 @@ pub enum Component {
 }
 
 impl Component {
+    /// The least bound of a table that holds it. A graph has none.
+    pub fn bound(&self) -> Option<Bound> {
+        match self {
+            Self::Heap(rules, heap) => Some(Bound::Heaps(rules.clone(), *heap)),
+            Self::Chomp(shape) => Some(Bound::Chomp(shape.bounding_box().flat())),
+            Self::Wythoff(pair) => Some(Bound::Wythoff(pair.sorted().1)),
+            Self::Node(..) => None,
+        }
+    }
+
     pub fn ruleset(&self) -> Ruleset {
         match self {
             Self::Heap(rules, _) => Ruleset::Heap(rules.clone()),
@@ -105,12 +115,10 @@ impl Position {
         components: impl Iterator<Item = &'a Component>,
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
-        let mut previous = None;
+        let mut previous: Option<&Component> = None;
         for component in components {
             match (previous, component) {
-                (Some(&Component::Heap(ref last, _)), Component::Heap(rules, heap))
-                    if last == rules =>
-                {
+                (Some(Component::Heap(last, _)), Component::Heap(rules, heap)) if last == rules => {
                     write!(f, ",{heap}")?;
                 }
                 _ => {

@@ -19,7 +19,8 @@ impl<'a> PositionList<'a> {
         // A title that reads as a position may be one, so it is not passed over in silence.
         for Line { number, text } in std::mem::take(&mut list.rows.title) {
             if text.is_ok_and(|text| list.whole_line(&text).is_ok()) {
-                let cause = "this reads as a position but stands above the header; move it below, or put `#` before it";
+                let cause = "this reads as a position but stands above the header; move it \
+                    below, or put `#` before it";
                 list.rows.ahead.push_back(Line { number, text: Err(Error::input(cause)) });
             }
         }

@@ -83,7 +83,8 @@ pub fn plot(export: &Export, means: &mut Means<'_>) -> Result<String> {
             Ok(openings::chart(*board, &openings))
         }
         _ => Err(Error::with_example(
-            "the plots are: values of a heap game, P-positions of Wythoff's game or of Chomp with 2 to 7 rows, and Chomp's openings",
+            "the plots are: values of a heap game, P-positions of Wythoff's game or of Chomp \
+             with 2 to 7 rows, and Chomp's openings",
             "nimbase plot chomp --to 3x200 -o chomp.svg",
         )),
     }

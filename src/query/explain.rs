@@ -129,7 +129,8 @@ fn reason(
             Family::of(shape).map(Family::theorem).or(known_win(shape)).map(Reason::Formula)
         }
         Component::Wythoff(_) if by_formula => Some(Reason::Formula(
-            "Wythoff's theorem: the lost pairs are floor(k*phi), floor(k*phi)+k, where phi is the golden ratio",
+            "Wythoff's theorem: the lost pairs are floor(k*phi), floor(k*phi)+k, where phi is \
+             the golden ratio",
         )),
         _ => None,
     })

@@ -9,9 +9,9 @@ use super::{Context, Source};
 use crate::error::{Error, Result};
 use crate::game::graph::{GraphName, NodeId, NodeName, SolvedGraph, Target};
 use crate::game::notation::spreadsheet_number;
-use crate::game::{Move, Nimber, Ruleset};
+use crate::game::{Move, Nimber};
 use crate::solve;
-use crate::store::{GraphTable, Store, Table};
+use crate::store::{GraphTable, Store};
 use crate::text::{quoted, shell_word};
 
 struct StoredGraph {
@@ -22,21 +22,6 @@ struct StoredGraph {
 
 #[derive(Default)]
 pub struct Graphs(FxHashMap<GraphName, StoredGraph>);
-
-impl Store {
-    /// The table of a graph. Nothing is known of a graph that was never loaded, not even its rules.
-    pub fn graph_table(&self, name: &GraphName) -> Result<Table> {
-        let ruleset = Ruleset::Graph(name.clone());
-        self.tables_of(&ruleset)?.pop().ok_or_else(|| {
-            let example =
-                format!("nimbase build {} --edges moves.csv", shell_word(&ruleset.to_string()));
-            Error::with_example(
-                format!("{} has no {ruleset}; load it first", self.path().display()),
-                &example,
-            )
-        })
-    }
-}
 
 impl StoredGraph {
     fn id(&mut self, store: &Store, name: &NodeName) -> Result<NodeId> {

@@ -37,7 +37,7 @@ use crate::store::Store;
 /// let answer = Tablebase::starter()?.query(&"chomp:8x10".parse()?, &query)?;
 ///
 /// assert_eq!(answer.outcome, Some(Outcome::N));
-/// let moves: Vec<String> = answer.moves.iter().flatten().map(|listed| listed.step.to_string()).collect();
+/// let moves: Vec<_> = answer.moves.unwrap().iter().map(|won| won.step.to_string()).collect();
 /// assert_eq!(moves, ["bite row 4, column 9", "bite row 5, column 6"]);
 /// # Ok::<(), nimbase::Error>(())
 /// ```

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use super::move_list::MoveList;
-use super::oracle::build_for;
 use super::{Answer, ComponentAnswer, Context, Gap, MoveChoice, Oracle, Query, Source};
+use crate::builder::suggested_build;
 use crate::error::{Error, Result};
 use crate::game::{Component, Move, Nimber, Outcome, Position};
-use crate::solve::chomp::Goal;
 use crate::solve::chomp::formula::known_win;
 use crate::solve::wythoff;
+use crate::store::Kind;
 
 /// A first round gives each component this long, so that a hopeless one cannot starve the rest.
 const FIRST_ROUND: Duration = Duration::from_millis(200);
@@ -74,8 +74,10 @@ impl Answer {
 }
 
 impl Normal<'_> {
-    fn gap(&self, error: Error, what: &str, index: usize, goal: Goal) -> Result<Gap> {
-        Gap::new(error, what, &self.components[index], build_for(&self.components[index], goal))
+    fn gap(&self, error: Error, what: &str, index: usize, kind: Kind) -> Result<Gap> {
+        let component = &self.components[index];
+        let build = component.bound().and_then(|bound| suggested_build(kind, &bound));
+        Gap::new(error, what, component, build)
     }
 
     /// Alone, these games need only their outcome, which costs far less than their value.
@@ -90,13 +92,13 @@ impl Normal<'_> {
             Component::Chomp(shape) => match self.oracle.chomp.outcome(self.context, shape) {
                 Ok(known) => known,
                 Err(error) if known_win(shape).is_some() => {
-                    let gap = self.gap(error, "the winning move in", 0, Goal::PPositions)?;
+                    let gap = self.gap(error, "the winning move in", 0, Kind::PPositions)?;
                     self.answer.gap = wants_moves.then_some(gap);
                     (Outcome::N, Source::Formula)
                 }
                 Err(error) => {
                     self.answer.gap =
-                        Some(self.gap(error, "the outcome of", 0, Goal::PPositions)?);
+                        Some(self.gap(error, "the outcome of", 0, Kind::PPositions)?);
                     return Ok(());
                 }
             },
@@ -146,7 +148,7 @@ impl Normal<'_> {
                         if !is_last || self.answer.gap.is_some() => {}
                     Err(error) => {
                         self.answer.gap =
-                            Some(self.gap(error, "the value of", index, Goal::Values)?)
+                            Some(self.gap(error, "the value of", index, Kind::Values)?)
                     }
                 }
             }
@@ -178,8 +180,8 @@ impl Normal<'_> {
                 Ok(None)
             }
             Err(error) => {
-                let goal = if target == Nimber::ZERO { Goal::PPositions } else { Goal::Values };
-                self.gap(error, "the list of winning moves in", index, goal).map(Some)
+                let kind = if target == Nimber::ZERO { Kind::PPositions } else { Kind::Values };
+                self.gap(error, "the list of winning moves in", index, kind).map(Some)
             }
         }
     }

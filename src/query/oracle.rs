@@ -1,4 +1,4 @@
-//! The same three questions for a component of any game: its value, its moves, and its moves to a value.
+//! Three questions for a component of any game: its value, its moves, and its moves to a value.
 
 use bytesize::ByteSize;
 use rustc_hash::FxHashMap;
@@ -10,19 +10,16 @@ use super::wythoff::Wythoff;
 use super::{Gap, Source, Sources};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::game::chomp::Ranking;
-use crate::game::heap::HeapRules;
-use crate::game::wythoff::Pair;
-use crate::game::{Component, Move, Nimber};
-use crate::solve::chomp::{self, Goal};
-use crate::solve::heap::HeapSolver;
-use crate::solve::misere::AnyGame;
-use crate::solve::wythoff::Shells;
-use crate::store::Store;
-use crate::text::{shell_word, shortened};
 
-/// No build is suggested that needs more memory than this.
-const CONCEIVABLE: ByteSize = ByteSize::gib(256);
+use crate::game::heap::HeapRules;
+
+use crate::game::{Component, Move, Nimber};
+
+use crate::solve::misere::AnyGame;
+
+use crate::store::Store;
+use crate::text::shortened;
+
 /// Heap games whose tables are remembered between queries.
 const REMEMBERED_RULESETS: usize = 256;
 
@@ -175,23 +172,4 @@ impl Gap {
         };
         Ok(Self { missing: format!("{what} {}", shortened(&of.to_string(), 100)), stop, build })
     }
-}
-
-/// The arguments of the `build` that would store a component, if any machine could run it.
-pub fn build_for(component: &Component, goal: Goal) -> Option<String> {
-    let (cost, to) = match component {
-        Component::Heap(rules, heap) => (HeapSolver::cost(rules, 0, *heap), heap.to_string()),
-        Component::Wythoff(pair) => {
-            let last = pair.sorted().1;
-            (Shells::cost(Pair(last, last)), last.to_string())
-        }
-        Component::Chomp(shape) => {
-            let board = shape.bounding_box().flat();
-            let cost = chomp::cost(&Ranking::new(board)?, goal);
-            (cost, format!("{board}{}", if goal == Goal::Values { " --values" } else { "" }))
-        }
-        Component::Node(..) => return None,
-    };
-    let is_conceivable = cost.memory < CONCEIVABLE && cost.least_seconds < 1e6;
-    is_conceivable.then(|| format!("{} --to {to}", shell_word(&component.ruleset().to_string())))
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::builder::{Builder, subjects};
 use crate::game::heap::Heap;
-use crate::game::{Bound, Component, Move, Nimber, Outcome};
+use crate::game::{Component, Move, Nimber, Outcome};
 use crate::input::Order;
 use crate::solve::misere::AnyGame;
 use crate::testing::{Silent, any_heap_rules, any_position, plain_solver, seeded};
@@ -11,13 +11,7 @@ use crate::testing::{Silent, any_heap_rules, any_position, plain_solver, seeded}
 /// A database that holds every component of the position.
 fn holding(position: &Position) -> Tablebase {
     let store = Store::scratch().unwrap();
-    for component in position.components() {
-        let bound = match component {
-            Component::Heap(rules, heap) => Bound::Heaps(rules.clone(), *heap),
-            Component::Chomp(shape) => Bound::Chomp(shape.bounding_box()),
-            Component::Wythoff(pair) => Bound::Wythoff(pair.sorted().1),
-            Component::Node(..) => continue,
-        };
+    for bound in position.components().iter().filter_map(Component::bound) {
         let mut builder = Builder {
             store: &store,
             budget: &Budget::unlimited(),
@@ -54,7 +48,10 @@ proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
-    fn every_source_agrees_with_a_search_of_the_whole_game_tree(position in any_position(), misere: bool) {
+    fn every_source_agrees_with_a_search_of_the_whole_game_tree(
+        position in any_position(),
+        misere: bool,
+    ) {
         let sum = position.components();
         let has_chomp = sum.iter().any(|component| matches!(component, Component::Chomp(_)));
         let play = if misere && !has_chomp { Play::Misere } else { Play::Normal };
@@ -67,7 +64,8 @@ proptest! {
                 all.push((index, step, Some(plain.outcome(&after, play).unwrap() == Outcome::P)));
             }
         }
-        let winning: Listed = all.iter().filter(|(.., wins)| *wins == Some(true)).cloned().collect();
+        let winning: Listed =
+            all.iter().filter(|(.., wins)| *wins == Some(true)).cloned().collect();
         prop_assert_eq!(winning.is_empty(), outcome == Outcome::P || all.is_empty());
 
         let mut tablebase = holding(&position);
@@ -76,13 +74,21 @@ proptest! {
         for sources in [stored, Sources::Search] {
             let query = Query { play, sources, ..Query::default() };
             prop_assert_eq!(&listed(&mut tablebase, &position, query, MoveChoice::All).1, &all);
-            prop_assert_eq!(&listed(&mut tablebase, &position, query, MoveChoice::Winning).1, &winning);
+            prop_assert_eq!(
+                &listed(&mut tablebase, &position, query, MoveChoice::Winning).1,
+                &winning
+            );
             let (answer, best) = listed(&mut tablebase, &position, query, MoveChoice::Best);
-            prop_assert_eq!((answer.outcome, answer.ended, best.len()), (Some(outcome), all.is_empty(), all.len().min(1)));
+            prop_assert_eq!(
+                (answer.outcome, answer.ended, best.len()),
+                (Some(outcome), all.is_empty(), all.len().min(1))
+            );
             let allowed = if winning.is_empty() { &all } else { &winning };
- prop_assert!(best.iter().all(|best| allowed.contains(best)));
+            prop_assert!(best.iter().all(|best| allowed.contains(best)));
             let value: Nimber = sum.iter().map(|component| plain.value(component).unwrap()).sum();
-            prop_assert!(answer.value.is_none_or(|answered| answered == value && play == Play::Normal));
+            prop_assert!(
+                answer.value.is_none_or(|answered| answered == value && play == Play::Normal)
+            );
             best_moves.push(best);
         }
         prop_assert_eq!(&best_moves[0], &best_moves[1]);
@@ -90,27 +96,53 @@ proptest! {
 
     #[test]
     fn misere_nim_by_formula_matches_search(heaps in proptest::collection::vec(0..5_u64, 1..6)) {
-        let position: Position = format!("nim:{}", crate::text::joined(&heaps, ",")).parse().unwrap();
+        let position: Position =
+            format!("nim:{}", crate::text::joined(&heaps, ",")).parse().unwrap();
         let query = Query { play: Play::Misere, ..Query::default() };
-        let (answer, moves) = listed(&mut Tablebase::new(Store::scratch().unwrap()), &position, query, MoveChoice::Winning);
+        let (answer, moves) = listed(
+            &mut Tablebase::new(Store::scratch().unwrap()),
+            &position,
+            query,
+            MoveChoice::Winning,
+        );
         let mut plain = plain_solver();
-        prop_assert_eq!((answer.outcome, answer.source), (plain.outcome(position.components(), Play::Misere).ok(), Some(Source::Formula)));
-        let moves: Vec<_> = moves.iter().map(|(index, step, _)| (*index, position.components()[*index].after(step))).collect();
+        prop_assert_eq!(
+            (answer.outcome, answer.source),
+            (plain.outcome(position.components(), Play::Misere).ok(), Some(Source::Formula))
+        );
+        let moves: Vec<_> = moves
+            .iter()
+            .map(|(index, step, _)| (*index, position.components()[*index].after(step)))
+            .collect();
         prop_assert_eq!(moves, plain.winning_moves(position.components(), Play::Misere).unwrap());
     }
 
     #[test]
-    fn a_period_cuts_no_winning_move_short(rules in any_heap_rules(), heap in 150..260_u64, target in 0..9_u64) {
+    fn a_period_cuts_no_winning_move_short(
+        rules in any_heap_rules(),
+        heap in 150..260_u64,
+        target in 0..9_u64,
+    ) {
         let position: Position = format!("{rules}:{heap} + *{target}").parse().unwrap();
         let mut tablebase = holding(&position);
         let mut value = |heap: Heap| {
             let alone = Position::new(vec![Component::Heap(rules.clone(), heap)]);
-            tablebase.query(&alone, &Query { moves: MoveChoice::None, ..Query::default() }).unwrap().value.unwrap()
+            tablebase
+                .query(&alone, &Query { moves: MoveChoice::None, ..Query::default() })
+                .unwrap()
+                .value
+                .unwrap()
         };
         let values: Vec<Nimber> = (0..=heap).map(|heap| value(Heap(heap))).collect();
-        let leaves_target = |step: &crate::HeapMove| step.leave().iter().map(|part| values[part.0 as usize]).sum::<Nimber>() == Nimber(target);
-        let walked: Vec<Move> = rules.moves(Heap(heap)).filter(leaves_target).map(Move::Heap).collect();
+        let leaves_target = |step: &crate::HeapMove| {
+            step.leave().iter().map(|part| values[part.0 as usize]).sum::<Nimber>()
+                == Nimber(target)
+        };
+        let walked: Vec<Move> =
+            rules.moves(Heap(heap)).filter(leaves_target).map(Move::Heap).collect();
         let found = listed(&mut tablebase, &position, Query::default(), MoveChoice::Winning).1;
-        prop_assert!(found.into_iter().filter(|(index, ..)| *index == 0).map(|(_, step, _)| step).eq(walked));
+        prop_assert!(
+            found.into_iter().filter(|(index, ..)| *index == 0).map(|(_, step, _)| step).eq(walked)
+        );
     }
 }

@@ -31,7 +31,7 @@ impl Sampler<'_> {
     /// Indices below `end` of every magnitude, and half of them uniform.
     fn indices(end: Index) -> impl Iterator<Item = Index> {
         let scaled = move |sample: usize| {
-            if sample % 2 == 0 { end >> fastrand::u32(..=end.ilog2()) } else { end }
+            if sample.is_multiple_of(2) { end >> fastrand::u32(..=end.ilog2()) } else { end }
         };
         (0..SAMPLES).map(move |sample| fastrand::u64(..scaled(sample)))
     }

@@ -63,7 +63,10 @@ pub fn check_all(store: &Store, table: &Table, budget: &Budget) -> Result<()> {
         }
         (subject, None) => {
             let mut by_name = Vec::new();
-            store.for_nodes(table, |record| Ok(by_name.push(record.by_name)))?;
+            store.for_nodes(table, |record| {
+                by_name.push(record.by_name);
+                Ok(())
+            })?;
             let as_stored = store.whole_graph(table)?;
             let Ok(solved) = graph::solve(as_stored.graph) else {
                 return whole("the graph has a cycle");

@@ -98,9 +98,11 @@ fn compare(old: Side<'_>, new: Side<'_>, budget: &Budget) -> Result<()> {
         }
     };
     let (name, [old, new]) = (&old.1.subject, [old, new].map(|(store, _)| store.path().display()));
-    place.map_or(Ok(()), |place| {
-        Err(Error::Conflict(format!("{old} and {new} disagree on {name}: {place}; nothing was merged (`verify --deep` shows which is wrong)")))
-    })
+    let Some(place) = place else { return Ok(()) };
+    Err(Error::Conflict(format!(
+        "{old} and {new} disagree on {name}: {place}; nothing was merged \
+         (`verify --deep` shows which is wrong)"
+    )))
 }
 
 /// A periodic table is compared with all that the other one stores.

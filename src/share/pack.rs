@@ -2,36 +2,24 @@
 
 use crate::budget::Budget;
 use crate::builder::ranking_of;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::Bound;
 use crate::game::wythoff::Pair;
-use crate::game::{Bound, Ruleset};
 use crate::progress::Progress;
 use crate::store::{Kind, NewFile, Store, Subject, Table, TableWriter, WriteLock};
-use crate::text::shell_word;
 
-/// Writes the locked file, and gives its tables.
+/// Writes these tables, or their parts within a bound, to the locked file. Gives what it then has.
 pub fn pack(
     source: &Store,
+    tables: &[Table],
     output: &WriteLock,
-    ruleset: Option<&Ruleset>,
     bound: Option<&Bound>,
     budget: &Budget,
     progress: &mut dyn Progress,
 ) -> Result<Vec<Table>> {
-    let tables = ruleset.map_or_else(|| source.tables(), |ruleset| source.tables_of(ruleset))?;
-    if let Some(ruleset) = ruleset
-        && !tables.iter().any(|table| bound.is_none_or(|bound| table.holds(bound)))
-    {
-        let to = bound.map_or_else(String::new, |bound| format!(" --to {bound}"));
-        let build = format!("nimbase build {}{to}", shell_word(&ruleset.to_string()));
-        return Err(Error::Unknown(format!(
-            "{} does not hold that; `{build}` would store it",
-            source.path().display()
-        )));
-    }
     Store::create(output.database(), NewFile::Empty, |copy| {
         progress.begin("packing", 0, tables.len() as u64);
-        for (done, table) in (1..).zip(&tables) {
+        for (done, table) in (1..).zip(tables) {
             source.require_sound(table, budget)?;
             match bound
                 .map(|bound| part_within(table, bound))

@@ -11,7 +11,8 @@ use crate::game::Ruleset;
 use crate::game::heap::{Heap, Period};
 use crate::text::quoted;
 
-const COLUMNS: &str = "id, ruleset, kind, scope, reach, extent, entries, preperiod, period, saltus, codec, digest, builder, checksum";
+const COLUMNS: &str = "id, ruleset, kind, scope, reach, extent, entries, preperiod, period, \
+    saltus, codec, digest, builder, checksum";
 
 /// A row that fails its checks.
 pub struct BadRow {
@@ -200,8 +201,10 @@ impl Store {
     }
 
     pub(super) fn new_id(&self) -> Result<TableId> {
-        let next = "SELECT 1 + max(0, ifnull((SELECT max(id) FROM catalogue), 0), ifnull((SELECT max(id) FROM checkpoints), 0),
-                                   ifnull((SELECT max(table_id) FROM blocks), 0))";
+        let next = "SELECT 1 + max(0,
+            ifnull((SELECT max(id) FROM catalogue), 0),
+            ifnull((SELECT max(id) FROM checkpoints), 0),
+            ifnull((SELECT max(table_id) FROM blocks), 0))";
         self.run(|connection| connection.query_row(next, [], |row| row.get(0))).map(TableId)
     }
 }

@@ -9,6 +9,9 @@ use crate::error::{Error, Fault, Result};
 /// One thing that is wrong with a file, in words.
 pub type Damage = String;
 
+/// A row or some blocks that are part of no sound table.
+type Unusable = (TableId, Damage);
+
 impl Error {
     /// The damage that this error reports, or the error itself if it is of another kind.
     pub(crate) fn into_damage(self) -> Result<Damage> {
@@ -62,7 +65,7 @@ impl Store {
         self.sort_catalogue()?.1.into_iter().map(remove).collect()
     }
 
-    fn sort_catalogue(&self) -> Result<(Vec<Table>, Vec<(TableId, Damage)>)> {
+    fn sort_catalogue(&self) -> Result<(Vec<Table>, Vec<Unusable>)> {
         let (mut tables, mut unusable) = (Vec::new(), Vec::new());
         for row in self.rows("ORDER BY ruleset, kind, extent, scope", [])? {
             match row {
@@ -70,7 +73,8 @@ impl Store {
                 Err(bad) => unusable.push((bad.id, bad.description)),
             }
         }
-        let strays = "SELECT DISTINCT table_id FROM blocks EXCEPT SELECT id FROM catalogue EXCEPT SELECT id FROM checkpoints";
+        let strays = "SELECT DISTINCT table_id FROM blocks EXCEPT SELECT id FROM catalogue \
+            EXCEPT SELECT id FROM checkpoints";
         let strays: Vec<i64> = self.run(|connection| {
             connection.prepare(strays)?.query_map([], |row| row.get(0))?.collect()
         })?;

@@ -1,7 +1,7 @@
 //! Opening and creating database files, none of which is trusted.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +11,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use super::WriteLock;
 use super::codec::LARGEST_PAYLOAD;
-use super::migrate::{self, APPLICATION_ID, FORMAT_VERSION, MIGRATIONS};
+use super::frame::check_header;
+use super::migrate::{self, MIGRATIONS};
 use crate::atomic_file::{AtomicFile, beside};
 use crate::error::{Error, Fault, Result};
 
@@ -113,30 +114,6 @@ impl Store {
         Ok(Self { connection, path: path.to_owned() })
     }
 
-    /// Checks what SQLite does not: that the schema is ours, and that no bytes are cut off the end.
-    fn check_frame(&self) -> Result<()> {
-        self.snapshot(|| {
-            let schema: Vec<(String, Option<String>)> = self.run(|connection| {
-                let mut ours = connection.prepare(
-                    "SELECT name, sql FROM sqlite_schema WHERE tbl_name IN ('catalogue', 'checkpoints', 'blocks')",
-                )?;
-                ours.query_map([], |row| row.try_into())?.take(100).collect()
-            })?;
-            let is_ours = |sql: &String| MIGRATIONS.iter().any(|step| step.contains(&format!("\n{sql};")));
-            if schema.len() != 4 || !schema.iter().all(|(_, sql)| sql.as_ref().is_some_and(is_ours)) {
-                return Err(self.fault(Fault::DamagedFile("its schema has been changed".into())));
-            }
-            let pragma = |name| self.run(|connection| connection.pragma_query_value(None, name, |row| row.get::<_, u32>(0)));
-            let expected = u64::from(pragma("page_count")?) * u64::from(pragma("page_size")?);
-            match fs::metadata(&self.path).map_err(Error::io(&self.path))?.len() {
-                length if length < expected => {
-                    Err(self.fault(Fault::DamagedFile(format!("it is cut short, at {length} of {expected} bytes"))))
-                }
-                _ => Ok(()),
-            }
-        })
-    }
-
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -228,35 +205,6 @@ pub(super) fn publish(file: AtomicFile) -> Result<()> {
         }
     }
     file.commit()
-}
-
-/// Tells what a file is from its first bytes, before SQLite can touch it.
-fn check_header(path: &Path) -> Result<()> {
-    let refuse = |fault| Err(Error::Database { path: path.to_owned(), fault });
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return refuse(Fault::Missing),
-        Ok(metadata) if !metadata.is_file() => {
-            return refuse(Fault::Access("not a regular file".into()));
-        }
-        _ => {}
-    }
-    let mut header = Vec::with_capacity(100);
-    File::open(path)
-        .and_then(|file| file.take(100).read_to_end(&mut header))
-        .map_err(Error::io(path))?;
-    let number =
-        |at: usize| header[at..].first_chunk().map_or(0, |bytes| u32::from_be_bytes(*bytes));
-    match header.len() {
-        0 => refuse(Fault::Empty),
-        _ if !header.starts_with(b"SQLite format 3\0") => refuse(Fault::NotSqlite),
-        ..100 => refuse(Fault::Access("an SQLite file that is cut short within its header".into())),
-        _ if number(68) != APPLICATION_ID || number(60) == 0 => refuse(Fault::Foreign),
-        _ if number(60) > FORMAT_VERSION => refuse(Fault::TooNew(number(60))),
-        _ if header[18..20].contains(&2) => refuse(Fault::Access(
-            "it is in WAL mode; run `PRAGMA journal_mode = DELETE` on it in sqlite3".into(),
-        )),
-        _ => Ok(()),
-    }
 }
 
 pub(super) fn failure(path: &Path, error: &rusqlite::Error) -> Error {

@@ -6,9 +6,10 @@ use super::blocks::Block;
 use super::codec::{NodeRecord, decode_nodes, encode_nodes};
 use super::table::Digest;
 use super::{Index, Store, Table, TableWriter};
-use crate::error::Result;
-use crate::game::Nimber;
-use crate::game::graph::{Graph, NodeId, NodeName, SolvedGraph};
+use crate::error::{Error, Result};
+use crate::game::graph::{Graph, GraphName, NodeId, NodeName, SolvedGraph};
+use crate::game::{Nimber, Ruleset};
+use crate::text::shell_word;
 
 /// A block ends with the node that brings its rough size to this.
 const BLOCK_BYTES: usize = 8000;
@@ -44,6 +45,19 @@ impl TableWriter<'_> {
 }
 
 impl Store {
+    /// The table of a graph. Nothing is known of a graph that was never loaded, not even its rules.
+    pub fn graph_table(&self, name: &GraphName) -> Result<Table> {
+        let ruleset = Ruleset::Graph(name.clone());
+        self.tables_of(&ruleset)?.pop().ok_or_else(|| {
+            let example =
+                format!("nimbase build {} --edges moves.csv", shell_word(&ruleset.to_string()));
+            Error::with_example(
+                format!("{} has no {ruleset}; load it first", self.path().display()),
+                &example,
+            )
+        })
+    }
+
     pub(super) fn node_block(&self, table: &Table, block: &Block) -> Result<Vec<NodeRecord>> {
         let records = decode_nodes(&block.payload, table.extent)
             .filter(|records| records.len() as u64 == block.len());

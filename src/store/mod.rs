@@ -5,6 +5,7 @@ mod catalogue;
 mod checks;
 pub mod codec;
 mod connection;
+mod frame;
 mod graph;
 mod lock;
 mod lookup;

@@ -9,7 +9,8 @@ impl Table {
     /// Whether this is a Chomp box that holds the other one without turning it.
     pub fn encloses(&self, inner: &Ranking) -> bool {
         let inner = inner.board();
-        matches!(self.subject, Subject::Chomp(_, own) if own.rows >= inner.rows && own.columns >= inner.columns)
+        let Subject::Chomp(_, own) = self.subject else { return false };
+        own.rows >= inner.rows && own.columns >= inner.columns
     }
 }
 

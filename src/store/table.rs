@@ -51,6 +51,13 @@ impl Kind {
             Self::Values => "values",
         }
     }
+
+    /// The arguments of the `build` that makes a table of this kind.
+    pub fn build_arguments(self, bound: &Bound) -> String {
+        let values =
+            if self == Self::Values && matches!(bound, Bound::Chomp(_)) { " --values" } else { "" };
+        format!("{} --to {bound}{values}", shell_word(&bound.ruleset().to_string()))
+    }
 }
 
 /// What a table holds. Tables of heaps and of Wythoff pairs grow; the others are written once.
@@ -188,11 +195,9 @@ impl Table {
 
     /// The arguments of the `build` that makes this table.
     pub fn build_arguments(&self) -> String {
-        let ruleset = shell_word(&self.subject.ruleset().to_string());
-        match self.subject {
-            Subject::Graph(..) => format!("{ruleset} --edges FILE"),
-            Subject::Chomp(Kind::Values, board) => format!("{ruleset} --to {board} --values"),
-            _ => format!("{ruleset} --to {}", self.reach()),
+        match self.bound() {
+            Some(bound) => self.subject.kind().build_arguments(&bound),
+            None => format!("{} --edges FILE", shell_word(&self.subject.ruleset().to_string())),
         }
     }
 

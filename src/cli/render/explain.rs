@@ -31,7 +31,8 @@ fn misere(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
     if reply.answer.source != Some(Source::Formula) {
         return writeln!(
             out,
-            "Grundy values do not add in misère play, so the whole game tree is searched:\na position is won if no move is left, or if some move leads to a lost one."
+            "Grundy values do not add in misère play, so the whole game tree is searched:\n\
+             a position is won if no move is left, or if some move leads to a lost one."
         );
     }
     let heaps = reply.position.components().iter().filter_map(|component| match component {
@@ -42,7 +43,8 @@ fn misere(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         (heaps.clone().sum::<Nimber>(), heaps.filter(|heap| heap.0 > 1).count() as u64);
     writeln!(
         out,
-        "Bouton's theorem for misère Nim: while some heap is above 1, a position is lost when the XOR\nof the heaps is 0; once none is, it is lost when the XOR is 1."
+        "Bouton's theorem for misère Nim: while some heap is above 1, a position is lost when\n\
+         the XOR of the heaps is 0; once none is, it is lost when the XOR is 1."
     )?;
     writeln!(out, "Here the XOR is {total}, with {} above 1.", counted(large, "heap"))
 }

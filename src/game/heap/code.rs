@@ -90,7 +90,7 @@ impl Code {
     /// The numbers that can be taken from `heap`, ascending, each with its digit.
     pub fn takes(&self, heap: Heap) -> impl Iterator<Item = (u64, Digit)> + '_ {
         let start = self.fixed.len() as u64;
-        // No cycle, or one of 0s and 1s, at most lets the whole heap be taken: no need to walk up to it.
+        // A cycle of 0s and 1s at most lets the whole heap be taken: no need to walk up to it.
         let only_whole = self.cycle.iter().all(|digit| digit.0 <= 1);
         let first = if only_whole { start.max(heap.0) } else { start };
         let takes = (0..start.min(heap.0 + 1)).chain(first..=heap.0);

@@ -85,7 +85,8 @@ pub fn known_win(shape: &Shape) -> Option<&'static str> {
     let board = shape.bounding_box();
     if shape.is_full_board() && shape.last_bite().is_some() {
         Some(
-            "Gale's strategy stealing: every full board but 1x1 is a win, though the proof names no move",
+            "Gale's strategy stealing: every full board but 1x1 is a win, though the proof names \
+             no move",
         )
     } else if board.rows == board.columns && shape.allows(Bite::new(2, 2)) {
         Some("the hook rule: biting row 2, column 2 leaves two equal arms")

@@ -40,11 +40,13 @@ pub enum Stretch<'a> {
 
 pub type Sink<'a> = &'a mut dyn FnMut(Stretch<'_>) -> Result<()>;
 
+/// Ascending: the P-positions with value 0, or every shape with its value.
+type Entries<'a> = Box<dyn Iterator<Item = Result<(Rank, Nimber)>> + 'a>;
+
 /// The start of a box that an earlier run solved. The solver may report it again.
 pub struct Known<'a> {
     pub end: Rank,
-    /// Ascending: the P-positions with value 0, or every shape with its value.
-    pub entries: Box<dyn Iterator<Item = Result<(Rank, Nimber)>> + 'a>,
+    pub entries: Entries<'a>,
 }
 
 impl Known<'_> {

@@ -90,11 +90,17 @@ proptest! {
         threads in 1..4_usize,
         stopped_at in 0.0..1.0,
     ) {
-        let ranking = Ranking::new(Board::new(if values { rows.min(8) - 1 } else { rows }, columns)).unwrap();
+        let ranking =
+            Ranking::new(Board::new(if values { rows.min(8) - 1 } else { rows }, columns)).unwrap();
         let goal = if values { Goal::Values } else { Goal::PPositions };
-        let fresh = solved(Method::Tiles { depth: 1 }, Level::new(), &ranking, goal, Known::nothing());
+        let fresh =
+            solved(Method::Tiles { depth: 1 }, Level::new(), &ranking, goal, Known::nothing());
         let end = (ranking.total() as f64 * stopped_at) as Rank;
-        let method = if depth == 0 && !values { Method::Thin } else { Method::Tiles { depth: depth.min(ranking.rows() - 1) } };
+        let method = if depth == 0 && !values {
+            Method::Thin
+        } else {
+            Method::Tiles { depth: depth.min(ranking.rows() - 1) }
+        };
         let resumed = on_threads(threads, || {
             let entries = Box::new(fresh.iter().copied().filter(|(rank, _)| *rank < end).map(Ok));
             solved(method, Level::new(), &ranking, goal, Known { end, entries })
@@ -110,13 +116,24 @@ proptest! {
     fn live_search_and_formulas_match_the_plain_solver(shape in any_shape(7)) {
         let mut plain = plain_solver();
         let mut value = |shape: Shape| plain.value(&Component::Chomp(shape)).unwrap();
-        let options: Vec<(Bite, Nimber)> = shape.bites().map(|bite| (bite, value(shape.bitten(bite)))).collect();
-        let winning: Vec<_> = options.iter().copied().filter(|(_, value)| *value == Nimber::ZERO).collect();
-        prop_assert_eq!(&solve_options(&shape, Goal::Values, &Budget::unlimited()).unwrap(), &options);
-        prop_assert_eq!(&solve_options(&shape, Goal::PPositions, &Budget::unlimited()).unwrap(), &winning);
+        let options: Vec<(Bite, Nimber)> =
+            shape.bites().map(|bite| (bite, value(shape.bitten(bite)))).collect();
+        let winning: Vec<_> =
+            options.iter().copied().filter(|(_, value)| *value == Nimber::ZERO).collect();
+        prop_assert_eq!(
+            &solve_options(&shape, Goal::Values, &Budget::unlimited()).unwrap(),
+            &options
+        );
+        prop_assert_eq!(
+            &solve_options(&shape, Goal::PPositions, &Budget::unlimited()).unwrap(),
+            &winning
+        );
         prop_assert!(known_win(&shape).is_none() || !winning.is_empty());
         if let Some(family) = Family::of(&shape) {
-            prop_assert_eq!(Vec::from_iter(family.winning_bite().map(|bite| (bite, Nimber::ZERO))), winning);
+            prop_assert_eq!(
+                Vec::from_iter(family.winning_bite().map(|bite| (bite, Nimber::ZERO))),
+                winning
+            );
             prop_assert!(family.value().is_none_or(|formula| formula == value(shape.clone())));
         }
         prop_assert_eq!(shape.transposed().transposed(), shape);

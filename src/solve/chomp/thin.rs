@@ -7,10 +7,9 @@
 use std::iter::Peekable;
 
 use super::layout::clipped;
-use super::{Known, Sink, Stretch};
+use super::{Entries, Known, Sink, Stretch};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
-use crate::game::Nimber;
 use crate::game::chomp::{Length, Rank, Ranking, next_shape};
 
 pub fn cost(ranking: &Ranking) -> Cost {
@@ -62,7 +61,7 @@ struct Thin<'a, 'b> {
     /// For each fixed row, by the rank of the fixed rows below it: what wins by a bite in that row.
     sheets: Vec<Vec<Sheet>>,
     known_end: Rank,
-    known: Peekable<Box<dyn Iterator<Item = Result<(Rank, Nimber)>> + 'b>>,
+    known: Peekable<Entries<'b>>,
 }
 
 pub fn solve(ranking: &Ranking, known: Known<'_>, budget: &Budget, sink: Sink<'_>) -> Result<()> {

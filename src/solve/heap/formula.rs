@@ -35,10 +35,12 @@ impl Formula {
         match self {
             Self::Nim => "Bouton's theorem: a Nim heap's value is its size",
             Self::Lasker => {
-                "Sprague's solution of Lasker's Nim: the value is the size, with 4k+3 and 4k+4 swapped"
+                "Sprague's solution of Lasker's Nim: the value is the size, with 4k+3 and 4k+4 \
+                 swapped"
             }
             Self::ProperDivisors => {
-                "the solution of the Aliquot game: the value is the number of times that 2 divides the size"
+                "the solution of the Aliquot game: the value is the number of times that 2 \
+                 divides the size"
             }
         }
     }

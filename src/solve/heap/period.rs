@@ -34,7 +34,8 @@ impl Theorem {
     pub fn name(self) -> &'static str {
         match self.most_heaps_left {
             1 => {
-                "the repeating-window theorem (a run as long as the largest move repeats, so all after it does)"
+                "the repeating-window theorem (a run as long as the largest move repeats, so all \
+                 after it does)"
             }
             2 => "the Guy-Smith periodicity theorem",
             _ => "the Guy-Smith periodicity theorem, extended to moves that leave three heaps",

@@ -85,7 +85,7 @@ fn the_sliced_kernel_stops_before_a_new_rare_value_in_mid_block() {
 
 #[test]
 fn long_periods_are_proved_as_published() {
-    // From Achim Flammenkamp's table. 0.56 and 0.16 have rare heaps beyond the window or none late.
+    // From Achim Flammenkamp's table.
     for (name, preperiod, length) in [
         ("0.127", 46_578, 4),
         ("0.56", 326_640, 144),
@@ -123,11 +123,17 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn any_ruleset_matches_the_plain_solver_from_any_start(rules in any_heap_rules(), resumed_at in 0..90_u64) {
+    fn any_ruleset_matches_the_plain_solver_from_any_start(
+        rules in any_heap_rules(),
+        resumed_at in 0..90_u64,
+    ) {
         let mut plain = Solver::new(rules.clone());
         let expected: Vec<u64> = (0..=90).map(|heap| plain.value(&Heap(heap)).unwrap().0).collect();
         let start = solved(&rules, Values::default(), resumed_at, Level::new());
-        prop_assert_eq!(sequence(&solved(&rules, start.values().clone(), 90, Level::new()), 90), expected);
+        prop_assert_eq!(
+            sequence(&solved(&rules, start.values().clone(), 90, Level::new()), 90),
+            expected
+        );
     }
 
     #[test]
@@ -139,7 +145,11 @@ proptest! {
             let (from, length) = (period.preperiod.0, period.length);
             prop_assert!((from..1200 - length).all(|heap| value(heap) == value(heap + length)));
             prop_assert!(from == 0 || value(from - 1) != value(from - 1 + length));
-            prop_assert!((1..length).all(|shift| (from..from + length).any(|heap| value(heap) != value(heap + shift))));
+            prop_assert!(
+                (1..length)
+                    .all(|shift| (from..from + length)
+                        .any(|heap| value(heap) != value(heap + shift)))
+            );
         }
     }
 
@@ -148,8 +158,11 @@ proptest! {
         for rules in ["nim", "lasker", "sub(proper-divisors)"].map(heap_rules) {
             let formula = Formula::of(&rules).unwrap();
             for target in [target, target % 8].map(Nimber) {
-                let value = |step: &crate::HeapMove| step.leave().iter().map(|&part| formula.value(part)).sum::<Nimber>();
-                let walked: Vec<_> = rules.moves(Heap(heap)).filter(|step| value(step) == target).collect();
+                let value = |step: &crate::HeapMove| {
+                    step.leave().iter().map(|&part| formula.value(part)).sum::<Nimber>()
+                };
+                let walked: Vec<_> =
+                    rules.moves(Heap(heap)).filter(|step| value(step) == target).collect();
                 prop_assert_eq!(formula.moves_to(Heap(heap), target).collect::<Vec<_>>(), walked);
             }
         }

@@ -36,20 +36,31 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn values_read_back(values in (0..32_u32).prop_flat_map(|bits| vec(0..=u32::MAX >> bits, 1..=4096))) {
+    fn values_read_back(
+        values in (0..32_u32).prop_flat_map(|bits| vec(0..=u32::MAX >> bits, 1..=4096)),
+    ) {
         let block = ValueBlock::decode(&ValueBlock::encode(&values), values.len() as u64).unwrap();
-        prop_assert!((0..).zip(&values).all(|(index, &value)| block.get(index) == Nimber(value.into())));
+        prop_assert!(
+            (0..).zip(&values).all(|(index, &value)| block.get(index) == Nimber(value.into()))
+        );
     }
 
     #[test]
-    fn positions_read_back(offsets in (12..62_u32).prop_flat_map(|bits| btree_set(0..1_u64 << bits, 0..2500)), start in 0..1000_u64) {
+    fn positions_read_back(
+        offsets in (12..62_u32).prop_flat_map(|bits| btree_set(0..1_u64 << bits, 0..2500)),
+        start in 0..1000_u64,
+    ) {
         let mut ranks: Vec<u64> = offsets.iter().map(|offset| start + offset).collect();
         ranks.truncate(PositionBlock::capacity(start, &ranks));
         let payload = PositionBlock::encode(start, &ranks);
         prop_assert!(payload.len() <= 2004);
         let block = PositionBlock::decode(&payload, start..u64::MAX).unwrap();
         prop_assert_eq!(&block.ranks().collect::<Vec<_>>(), &ranks);
-        for rank in ranks.iter().flat_map(|&rank| [rank.saturating_sub(1).max(start), rank, rank + 1]).chain([start, 1 << 62]) {
+        for rank in ranks
+            .iter()
+            .flat_map(|&rank| [rank.saturating_sub(1).max(start), rank, rank + 1])
+            .chain([start, 1 << 62])
+        {
             prop_assert_eq!(block.contains(rank), ranks.binary_search(&rank).is_ok());
         }
     }

@@ -65,7 +65,8 @@ impl<'a> Witnesses<'a> {
             }
         }
         let prove = |(target, mut proved): (Small, Lanes)| {
-            dispatch!(vectors, simd => cover(simd, &mut proved, view.bytes, &self.loads[usize::from(target)]));
+            let loads = &self.loads[usize::from(target)];
+            dispatch!(vectors, simd => cover(simd, &mut proved, view.bytes, loads));
             self.scan_stragglers(values, start, target, &proved)
         };
         jobs.into_par_iter().with_min_len(8).filter_map(prove).min()

@@ -31,10 +31,11 @@ impl<'a> Far<'a> {
     /// For each value below `top`, the heaps of the stride at `start` that reach it.
     pub fn reach(&self, values: &[Small], planes: &Planes, start: Index, top: usize) -> Vec<Lanes> {
         let view = planes.view(start);
+        let vectors = self.space.splits.vectors;
         let reach = |target| match self.space.mask.common_lanes(target) {
             0 => Lanes::default(),
             _ => {
-                dispatch!(self.space.splits.vectors, simd => sweep_stride(simd, &self.sweep, view, target))
+                dispatch!(vectors, simd => sweep_stride(simd, &self.sweep, view, target))
             }
         };
         let mut reached: Vec<Lanes> =
