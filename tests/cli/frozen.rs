@@ -10,7 +10,7 @@ fn a_format_1_file_opens_verifies_answers_and_grows() {
     let bytes = std::fs::read(in_repository("tests/frozen/format-1.db")).unwrap();
     assert_eq!(
         hex::encode(Sha256::digest(&bytes)),
-        "e53a88380a12194f29508e73e82149d05572fd4d136cef2813e11eaf37351e0d"
+        "17579fb6feaee25b7f25bda24342f361a1d6ffb349cfff3b6eef10fae2185142"
     );
     let sandbox = Sandbox::new();
     sandbox.write("old.db", &bytes);
@@ -49,8 +49,8 @@ fn a_format_1_file_opens_verifies_answers_and_grows() {
     assert!(sandbox.read("old.db") == bytes);
 
     // Its unfinished box is taken up, and new tables merge with old ones.
-    let orders = "grundy --to 20000; chomp --to 9x10 --values";
-    assert!(sandbox.ok("--db old.db info").contains("unfinished    chomp 9x10 values"));
+    let orders = "grundy --to 20000; chomp --to 12x12 --values";
+    assert!(sandbox.ok("--db old.db info").contains("unfinished    chomp 12x12 values"));
     sandbox.build("old.db", orders);
     sandbox.build("new.db", orders);
     assert_eq!(sandbox.ok("--db old.db merge new.db"), "Added 0 tables.\n");

@@ -5,6 +5,7 @@
 //! last rows that win by a bite in that row.
 
 use std::iter::Peekable;
+use std::sync::mpsc::sync_channel;
 
 use super::layout::clipped;
 use super::{Entries, Known, Sink, Stretch};
@@ -54,14 +55,17 @@ impl Sheet {
     }
 }
 
-struct Thin<'a, 'b> {
+/// P-positions that are passed on at once.
+const BATCH: usize = 1 << 14;
+
+struct Thin<'a> {
     ranking: &'a Ranking,
     /// All rows but the last two.
     fixed: Vec<Length>,
     /// For each fixed row, by the rank of the fixed rows below it: what wins by a bite in that row.
     sheets: Vec<Vec<Sheet>>,
-    known_end: Rank,
-    known: Peekable<Entries<'b>>,
+    /// The first rank that is not solved yet.
+    end: Rank,
 }
 
 pub fn solve(ranking: &Ranking, known: Known<'_>, budget: &Budget, sink: Sink<'_>) -> Result<()> {
@@ -69,22 +73,45 @@ pub fn solve(ranking: &Ranking, known: Known<'_>, budget: &Budget, sink: Sink<'_
         return sink(Stretch::PPositions { ranks: &[1], end: ranking.total() });
     };
     let (fixed, sheets) = (vec![0; fixed_rows], vec![Vec::new(); fixed_rows]);
-    let mut thin =
-        Thin { ranking, fixed, sheets, known_end: known.end, known: known.entries.peekable() };
-    let mut found = Vec::new();
-    loop {
-        budget.check()?;
-        thin.prepare_sheets();
-        found.clear();
-        let end = thin.solve_sheet(&mut found)?;
-        sink(Stretch::PPositions { ranks: &found, end })?;
-        if !next_shape(&mut thin.fixed, ranking.columns()) {
-            return Ok(());
-        }
+    let mut thin = Thin { ranking, fixed, sheets, end: 0 };
+    let mut entries = known.entries.peekable();
+    while thin.end < known.end || rayon::current_num_threads() == 1 {
+        let Some(ranks) = thin.next_batch(known.end, &mut entries, budget)? else { break };
+        sink(Stretch::PPositions { ranks: &ranks, end: thin.end })?;
     }
+    // The recurrence is sequential, but it need not wait for its results to be stored.
+    std::thread::scope(|scope| {
+        let (sender, batches) = sync_channel(16);
+        scope.spawn(move || {
+            let mut nothing = Known::nothing().entries.peekable();
+            while let Some(batch) = thin.next_batch(0, &mut nothing, budget).transpose()
+                && sender.send((batch, thin.end)).is_ok()
+            {}
+        });
+        batches
+            .into_iter()
+            .try_for_each(|(ranks, end)| sink(Stretch::PPositions { ranks: &ranks?, end }))
+    })
 }
 
-impl Thin<'_, '_> {
+impl Thin<'_> {
+    /// The next P-positions, or `None` at the end. Those before `known_end` are only read.
+    fn next_batch(
+        &mut self,
+        known_end: Rank,
+        known: &mut Peekable<Entries<'_>>,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Rank>>> {
+        let (start, mut found) = (self.end, Vec::new());
+        while self.end < self.ranking.total() && found.len() < BATCH {
+            budget.check()?;
+            self.prepare_sheets();
+            self.solve_sheet(known_end, known, &mut found)?;
+            next_shape(&mut self.fixed, self.ranking.columns());
+        }
+        Ok((self.end > start).then_some(found))
+    }
+
     /// The last non-empty fixed row has just grown by one, and those below it start again.
     fn prepare_sheets(&mut self) {
         let grown = self.fixed.iter().take_while(|&&length| length > 0).count();
@@ -108,8 +135,13 @@ impl Thin<'_, '_> {
         }
     }
 
-    /// Solves every choice of the last two rows, and gives the rank after them.
-    fn solve_sheet(&mut self, found: &mut Vec<Rank>) -> Result<Rank> {
+    /// Solves every choice of the last two rows.
+    fn solve_sheet(
+        &mut self,
+        known_end: Rank,
+        known: &mut Peekable<Entries<'_>>,
+        found: &mut Vec<Rank>,
+    ) -> Result<()> {
         let widest = self.fixed.last().copied().unwrap_or(self.ranking.columns());
         let mut sheets: Vec<&mut [u64]> = Vec::with_capacity(self.fixed.len());
         for (row, level) in self.sheets.iter_mut().enumerate() {
@@ -121,12 +153,12 @@ impl Thin<'_, '_> {
         }
         // What wins by a bite in the second last row.
         let mut line = vec![0; widest / 64 + 3];
-        let mut rank = self.ranking.rank(&self.fixed);
+        let mut rank = self.end;
         for upper in 0..=widest {
             let (start, end) = (Sheet::start(upper), rank + upper as Rank + 1);
-            let lower = if end <= self.known_end {
+            let lower = if end <= known_end {
                 let entry =
-                    self.known.next_if(|entry| !matches!(entry, Ok((known, _)) if *known >= end));
+                    known.next_if(|entry| !matches!(entry, Ok((known, _)) if *known >= end));
                 entry.transpose()?.and_then(|(known, _)| Some(known.checked_sub(rank)? as Length))
             } else {
                 let marks = |word: usize| {
@@ -145,9 +177,9 @@ impl Thin<'_, '_> {
                 sheets.iter_mut().for_each(|sheet| set(&mut sheet[start..], lower));
             }
             widen_row(&mut line, upper);
-
             rank = end;
         }
-        Ok(rank)
+        self.end = rank;
+        Ok(())
     }
 }

@@ -167,23 +167,21 @@ fn first_with_xor<S: Simd>(
     target: Small,
 ) -> Option<usize> {
     const STEP: usize = 64;
-    let mut start = 0;
-    for (small, large) in
-        smaller.as_chunks::<STEP>().0.iter().zip(larger.as_rchunks::<STEP>().1.iter().rev())
-    {
-        let mut least = u16x32::splat(simd, Small::MAX);
-        for (small, large) in small.chunks_exact(32).zip(large.rchunks_exact(32)) {
-            least = least.min(
-                u16x32::from_slice(simd, small)
-                    ^ u16x32::from_slice(simd, large).reverse()
-                    ^ target,
-            );
+    let steps =
+        smaller.as_chunks::<STEP>().0.iter().zip(larger.as_rchunks::<STEP>().1.iter().rev());
+    for ((small, large), start) in steps.zip((0..).step_by(STEP)) {
+        let low = u16x32::from_slice(simd, &small[..32])
+            ^ u16x32::from_slice(simd, &large[32..]).reverse()
+            ^ target;
+        let high = u16x32::from_slice(simd, &small[32..])
+            ^ u16x32::from_slice(simd, &large[..32]).reverse()
+            ^ target;
+        if low.min(high).simd_eq(0).any_true() {
+            let hits = low.simd_eq(0).to_bitmask() | high.simd_eq(0).to_bitmask() << 32;
+            return Some(start + hits.trailing_zeros() as usize);
         }
-        if least.simd_eq(0).any_true() {
-            break;
-        }
-        start += STEP;
     }
+    let start = smaller.len() / STEP * STEP;
     let rest = smaller[start..].iter().zip(larger[..larger.len() - start].iter().rev());
     rest.into_iter().position(|(small, large)| small ^ large == target).map(|at| start + at)
 }

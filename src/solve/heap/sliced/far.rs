@@ -19,6 +19,7 @@ impl<'a> Far<'a> {
     pub fn plan(space: Space<'a>) -> Self {
         let sweep = Sweep::new(
             space.moves().filter(|probe| (FAR..=WINDOW).contains(&probe.offset)),
+            space.mask,
             WINDOW,
         );
         Self {
@@ -29,7 +30,14 @@ impl<'a> Far<'a> {
     }
 
     /// For each value below `top`, the heaps of the stride at `start` that reach it.
-    pub fn reach(&self, values: &[Small], planes: &Planes, start: Index, top: usize) -> Vec<Lanes> {
+    pub fn reach(
+        &mut self,
+        values: &[Small],
+        planes: &Planes,
+        start: Index,
+        top: usize,
+    ) -> Vec<Lanes> {
+        self.sweep.prepare(planes, top);
         let view = planes.view(start);
         let vectors = self.space.splits.vectors;
         let reach = |target| match self.space.mask.common_lanes(target) {

@@ -2,6 +2,8 @@
 //!
 //! That is the heap's value unless a smaller rare value is missing too, which `certify` rules out.
 
+use std::cmp::Reverse;
+
 use fearless_simd::{dispatch, prelude::*, u16x32, u64x8};
 use fearless_simd_macros::simd;
 
@@ -46,11 +48,14 @@ impl<'a> Guesser<'a> {
             });
             near[group].values[back - offset] = value;
         }
+        // The newest values were only just written, so they are read last.
+        near.sort_by_key(|group| Reverse(group.back));
         Self {
             space,
             near,
             middle: Sweep::new(
                 space.moves().filter(|probe| (BLOCK..FAR).contains(&probe.offset)),
+                space.mask,
                 FAR,
             ),
             planes: Planes::new(values, FAR, space.ceiling),
@@ -64,6 +69,7 @@ impl<'a> Guesser<'a> {
         self.recent.copy_within(STRIDE.., 0);
         self.open.resize(far.len().div_ceil(64), [[0; 8]; 64]);
         for first in (0..STRIDE).step_by(BLOCK) {
+            self.middle.prepare(&self.planes, far.len());
             dispatch!(self.space.splits.vectors, simd => {
                 self.find_open(simd, far, values.len(), first);
                 self.guess_block(simd, values, first)
@@ -129,12 +135,16 @@ impl<'a> Guesser<'a> {
     fn guess_alone(&self, values: &[Small], lane: Index) -> Result<Small, Index> {
         let heap = values.len() + lane;
         let mut seen = vec![false; self.space.ceiling];
-        self.space.moves().filter(|probe| probe.offset < heap).for_each(|probe| {
-            let part = values
-                .get(heap - probe.offset)
-                .unwrap_or_else(|| &self.recent[HISTORY + lane - probe.offset]);
-            seen[usize::from(probe.value ^ part)] = true;
-        });
+        let recent = &self.recent[..HISTORY + lane];
+        for probes in [self.space.probes, &self.space.splits.unsplit] {
+            for probe in probes.iter().filter(|probe| probe.offset < heap) {
+                let option = match probe.offset <= lane {
+                    true => probe.option(recent, recent.len()),
+                    false => probe.option(values, heap),
+                };
+                seen[usize::from(option)] = true;
+            }
+        }
         let open =
             |&value: &Small| !seen[usize::from(value)] && self.space.mask.is_common(heap, value);
         (0..self.space.ceiling as Small).find(open).ok_or(heap)

@@ -9,8 +9,9 @@ mod far;
 mod guess;
 mod planes;
 mod sweep;
+mod witnesses;
 
-use self::certify::Witnesses;
+use self::certify::Certifier;
 use self::far::Far;
 use self::guess::Guesser;
 use self::planes::Planes;
@@ -67,8 +68,8 @@ pub fn extend(
 ) -> Option<Index> {
     let mut certified = values.len();
     let mut planes = Planes::new(values, WINDOW, space.ceiling);
-    let witnesses = Witnesses::plan(space, values, &planes);
-    let far = Far::plan(space);
+    let certifier = Certifier::plan(space, values, &planes);
+    let mut far = Far::plan(space);
     let mut guesser = Guesser::new(space, values);
     let mut reach = far.reach(values, &planes, certified, usual_top(values));
     let obstacle = loop {
@@ -79,7 +80,7 @@ pub fn extend(
                 rayon::join(
                     || {
                         (certified < start)
-                            .then(|| witnesses.first_unproved(values, &planes, certified))
+                            .then(|| certifier.first_unproved(values, &planes, certified))
                             .flatten()
                     },
                     || far.reach(values, &planes, start + STRIDE, usual_top(values)),

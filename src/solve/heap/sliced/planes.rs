@@ -7,8 +7,8 @@ const AHEAD: usize = 2 * STRIDE / 8 + 64;
 
 pub struct Planes {
     bytes: Vec<u8>,
-    /// By value: where its plane starts. Values that have not occurred share the empty plane at 0.
-    starts: Vec<u32>,
+    /// By value: where its plane starts, or 0, where no plane does, if it has not occurred.
+    starts: Vec<Load>,
     /// Bytes of history that every plane keeps.
     window: usize,
     /// Bytes from one plane to the next: an odd number of cache lines, to spread them over the cache.
@@ -18,13 +18,12 @@ pub struct Planes {
     cursor: usize,
 }
 
-/// The planes as one heap sees them.
+/// The planes as one heap sees them: their bytes from `window` heaps before it in the first one.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
-    /// From `window` heaps before that heap in the first plane.
-    pub bytes: &'a [u8],
-    pub starts: &'a [u32],
-}
+pub struct View<'a>(pub &'a [u8]);
+
+/// A byte of a view at which a vector is read.
+pub type Load = u32;
 
 impl Planes {
     /// The number of `values` and the `window` are multiples of 8.
@@ -59,7 +58,7 @@ impl Planes {
             for (bit, &value) in eight.iter().enumerate() {
                 let start = &mut self.starts[usize::from(value)];
                 if *start == 0 {
-                    *start = self.bytes.len() as u32;
+                    *start = self.bytes.len() as Load;
                     self.bytes.resize(self.bytes.len() + self.pitch, 0);
                 }
                 self.bytes[*start as usize + self.cursor] |= 1 << bit;
@@ -79,13 +78,18 @@ impl Planes {
     }
 
     /// Where a value's plane starts, if the value has occurred. It never moves.
-    pub fn start(&self, value: usize) -> Option<u32> {
-        Some(self.starts[value]).filter(|&start| start != 0)
+    pub fn start(&self, value: Small) -> Option<Load> {
+        Some(self.starts[usize::from(value)]).filter(|&start| start != 0)
+    }
+
+    /// How many values have occurred.
+    pub fn count(&self) -> usize {
+        self.bytes.len() / self.pitch - 1
     }
 
     /// `heap` is a multiple of 8, within a stride of the next heap.
     pub fn view(&self, heap: Index) -> View<'_> {
         let at = self.cursor + heap / 8 - self.end / 8 - self.window;
-        View { bytes: &self.bytes[at..], starts: &self.starts }
+        View(&self.bytes[at..])
     }
 }
