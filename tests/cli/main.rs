@@ -14,3 +14,4 @@ mod plot;
 mod query;
 mod share;
 mod support;
+mod tools;

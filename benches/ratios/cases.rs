@@ -1,0 +1,115 @@
+//! What is timed, and against what.
+
+use std::fs;
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::Result;
+use crate::contender::{Contender, FRESH_FILE};
+use crate::plain::Work;
+
+const BATCH_QUERIES: usize = 100_000;
+
+pub struct Case {
+    pub name: &'static str,
+    pub own: Vec<Contender>,
+    pub rivals: Vec<Contender>,
+    /// Commands that take milliseconds run many times.
+    pub turns_a_round: usize,
+    /// Makes the files that the commands read.
+    pub prepare: fn(&Path) -> Result<()>,
+}
+
+fn command(program: &str, arguments: &str) -> Contender {
+    Contender::new(program, &shlex::split(arguments).unwrap_or_default())
+}
+
+fn nimbase(arguments: &str) -> Contender {
+    command(env!("CARGO_BIN_EXE_nimbase"), arguments)
+}
+
+fn rivals(program: Option<&str>, runs: &[&str]) -> Vec<Contender> {
+    runs.iter().filter_map(|arguments| Some(command(program?, arguments))).collect()
+}
+
+fn builds(name: &'static str, orders: &[&str], rivals: Vec<Contender>) -> Case {
+    let own = orders.iter().map(|order| nimbase(&format!("--db {FRESH_FILE} build {order}")));
+    Case { name, own: own.collect(), rivals, turns_a_round: 1, prepare: |_| Ok(()) }
+}
+
+fn heaps(name: &'static str, order: &str, rivals: Vec<Contender>) -> Case {
+    builds(name, &[&format!("{order} --threads 1"), order], rivals)
+}
+
+fn lookup(name: &'static str, arguments: &str, rivals: Vec<Contender>) -> Case {
+    Case { name, own: vec![nimbase(arguments)], rivals, turns_a_round: 1, prepare: heap_files }
+}
+
+pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for work in Work::value_variants() {
+        let name = work.to_possible_value().ok_or("every work has a name")?;
+        let plain = Contender::new(std::env::current_exe()?, &["--plain", name.get_name()]);
+        cases.push(builds(work.case(), &[&format!("{} --threads 1", work.order())], vec![plain]));
+    }
+    let opening =
+        |file| rivals(sqlite3, &[&format!("{file} 'select count(*) from sqlite_master'")]);
+    let selects = ["selects.sql", "transaction.sql"]
+        .map(|input| sqlite3.map(|shell| command(shell, "plain.db").reading(input)));
+    cases.extend([
+        heaps("grundy", "grundy --to 2^24", vec![]),
+        heaps("officers", "officers --to 2^22", rivals(ogsolve, &["0.6 -n 4194304 -m rc"])),
+        heaps(
+            "period",
+            "0.376 --to 1e7",
+            rivals(ogsolve, &["0.376 -n 4536506 -m rc", "0.376 -n 4536506 -m rcs"]),
+        ),
+        heaps("dense", "0.007 --to 2^17", rivals(ogsolve, &["0.007 -n 131072 -m naive"])),
+        builds("chomp-18x18", &["chomp --to 18x18", "chomp --to 14x14 --values"], vec![]),
+        builds("chomp-20x20", &["chomp --to 20x20"], vec![]),
+        builds("chomp-10x42", &["chomp --to 10x42"], vec![]),
+        builds(
+            "chomp-thin",
+            &["chomp --to 4x1000", "chomp --to 1000x4", "chomp --to 3x10000"],
+            vec![],
+        ),
+        Case {
+            turns_a_round: 200,
+            ..lookup("query-heap", "--db heaps.db query grundy:9999999", opening("heaps.db"))
+        },
+        Case {
+            turns_a_round: 200,
+            prepare: |folder| nimbase("--db chomp.db build chomp --to 20x20").run(folder).map(drop),
+            ..lookup("query-chomp", "--db chomp.db query chomp:19x20", opening("chomp.db"))
+        },
+        lookup(
+            "batch",
+            "--db heaps.db query --input positions.txt --format json",
+            selects.into_iter().flatten().collect(),
+        ),
+        lookup(
+            "export",
+            "--db heaps.db export grundy",
+            rivals(sqlite3, &["-csv -header plain.db 'select * from heap_values'"]),
+        ),
+    ]);
+    Ok(cases)
+}
+
+/// Grundy's game to 10^7 as packed blocks and as plain rows, and the same random heaps for each.
+fn heap_files(folder: &Path) -> Result<()> {
+    if folder.join("heaps.db").exists() {
+        return Ok(());
+    }
+    nimbase("--db heaps.db build grundy --to 1e7").run(folder)?;
+    nimbase("--db heaps.db export grundy --format sqlite -o plain.db").run(folder)?;
+    let lines = |line: fn(u32) -> String| -> String {
+        let mut rng = fastrand::Rng::with_seed(1939);
+        (0..BATCH_QUERIES).map(|_| line(rng.u32(..=10_000_000))).collect()
+    };
+    fs::write(folder.join("positions.txt"), lines(|heap| format!("grundy:{heap}\n")))?;
+    let selects = lines(|heap| format!("select value from heap_values where heap = {heap};\n"));
+    fs::write(folder.join("selects.sql"), &selects)?;
+    Ok(fs::write(folder.join("transaction.sql"), format!("begin;\n{selects}commit;\n"))?)
+}
