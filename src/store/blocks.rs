@@ -30,22 +30,27 @@ impl Block {
 }
 
 impl Store {
-    /// The block that holds an index, unless it is missing or fails its checksum.
+    /// The block that holds an index, unless it is missing or fails its checksum. One with a stray
+    /// block starting within it fails too, or checking and mending would step over the stray.
     pub(super) fn sound_block(
         &self,
         id: TableId,
         label: &Digest,
         index: Index,
     ) -> Result<Option<Block>> {
-        let select = "SELECT start, stop, checksum, payload FROM blocks
-                      WHERE table_id = ? AND start <= ? ORDER BY start DESC LIMIT 1";
+        let select = "
+            SELECT start, stop, checksum, payload, EXISTS (
+                SELECT 1 FROM blocks AS stray
+                WHERE table_id = ?1 AND stray.start > own.start AND stray.start < own.stop)
+            FROM blocks AS own WHERE table_id = ?1 AND start <= ?2 ORDER BY start DESC LIMIT 1";
         let read = |row: &rusqlite::Row<'_>| {
             let bound = |column| {
                 row.get::<_, i64>(column).ok().and_then(|bound| Index::try_from(bound).ok())
             };
             let block = Block::new(label, bound(0)?..bound(1)?, row.get(3).ok()?);
             let is_sound = row.get_ref(2).ok()?.as_blob().ok()? == block.hash.checksum();
-            (is_sound && block.range.contains(&index)).then_some(block)
+            let is_overlapped: bool = row.get(4).ok()?;
+            (is_sound && !is_overlapped && block.range.contains(&index)).then_some(block)
         };
         let found = self.run(|connection| {
             connection

@@ -125,7 +125,11 @@ fn no_damaged_copy_gives_a_wrong_answer() {
                 );
                 let build = sandbox.run("--db copy.db build grundy --to 9000");
                 if build.code == Some(0) {
-                    assert_eq!(answers(&sandbox)[0].as_ref().ok(), Some(&right[0]), "copy {copy}");
+                    let mended = answers(&sandbox).remove(0);
+                    assert!(
+                        mended.as_ref().ok() == Some(&right[0]),
+                        "copy {copy}: {build:?} {mended:?}"
+                    );
                 } else {
                     assert_eq!(build.code, Some(1), "copy {copy}: {build:?}");
                 }
@@ -190,4 +194,17 @@ fn hostile_schemas_and_lengths_are_refused_in_little_memory() {
         sandbox.sqlite("copy.db").execute_batch(sql).unwrap();
         sandbox.shell("ulimit -d 30000; nimbase --db copy.db query grundy 13").fails(1, "damaged");
     }
+}
+
+#[test]
+fn a_stray_block_within_a_sound_one_is_found_and_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "grundy --to 9000");
+    let stray =
+        "INSERT INTO blocks SELECT table_id, 13, stop, checksum, payload FROM blocks LIMIT 1";
+    sandbox.sqlite("games.db").execute_batch(stray).unwrap();
+    sandbox.run("--db games.db verify").fails(1, "damaged");
+    sandbox.build("games.db", "grundy --to 9000");
+    assert_eq!(sandbox.json("--db games.db query grundy:13")["value"], 3);
+    sandbox.ok("--db games.db verify");
 }
