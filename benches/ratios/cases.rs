@@ -1,6 +1,7 @@
 //! What is timed, and against what.
 
-use std::fs;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
@@ -104,12 +105,17 @@ fn heap_files(folder: &Path) -> Result<()> {
     }
     nimbase("--db heaps.db build grundy --to 1e7").run(folder)?;
     nimbase("--db heaps.db export grundy --format sqlite -o plain.db").run(folder)?;
-    let lines = |line: fn(u32) -> String| -> String {
+    // Streamed, because a child's peak memory is at least that of this process.
+    let write = |name, [head, tail]: [&str; 2], line: fn(u32) -> String| -> Result<()> {
+        let mut file = BufWriter::new(File::create(folder.join(name))?);
         let mut rng = fastrand::Rng::with_seed(1939);
-        (0..BATCH_QUERIES).map(|_| line(rng.u32(..=10_000_000))).collect()
+        write!(file, "{head}")?;
+        (0..BATCH_QUERIES).try_for_each(|_| writeln!(file, "{}", line(rng.u32(..=10_000_000))))?;
+        write!(file, "{tail}")?;
+        Ok(file.flush()?)
     };
-    fs::write(folder.join("positions.txt"), lines(|heap| format!("grundy:{heap}\n")))?;
-    let selects = lines(|heap| format!("select value from heap_values where heap = {heap};\n"));
-    fs::write(folder.join("selects.sql"), &selects)?;
-    Ok(fs::write(folder.join("transaction.sql"), format!("begin;\n{selects}commit;\n"))?)
+    let select = |heap| format!("select value from heap_values where heap = {heap};");
+    write("positions.txt", ["", ""], |heap| format!("grundy:{heap}"))?;
+    write("selects.sql", ["", ""], select)?;
+    write("transaction.sql", ["begin;\n", "commit;\n"], select)
 }
