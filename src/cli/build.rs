@@ -166,6 +166,10 @@ fn build_graph(
     if let Some(written) = list.respelled {
         say(&format!("names like {} were read as whole numbers", quoted(&written)));
     }
+    if let Some(names) = list.look_alikes {
+        let [one, other] = names.map(|name| quoted(name.as_str()));
+        say(&format!("{one} and {other} are different nodes, since names compare exactly"));
+    }
     let graph = &solved.graph;
     let is_declared = |id: &NodeId| {
         graph.node(*id).moves.is_empty() && list.undeclared.binary_search(id).is_err()

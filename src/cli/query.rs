@@ -169,8 +169,11 @@ impl Session<'_> {
                 say(&format!("{}: {message}", list.place(line)));
             }
         }
-        if self.replies == 0 && self.arguments.format == Format::Csv {
-            render::csv::header(&mut self.out).map_err(stdout_error)?;
+        if self.replies == 0 {
+            say(&format!("{} has no positions", list.name().display()));
+            if self.arguments.format == Format::Csv {
+                render::csv::header(&mut self.out).map_err(stdout_error)?;
+            }
         }
         self.out.flush().map_err(stdout_error).map(|()| status)
     }

@@ -1,15 +1,14 @@
 //! Edge lists: rows of `from,to` that define a game.
 
-use std::borrow::Cow;
-
 use indexmap::IndexMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{DELIMITERS, before_comment, split, trimmed};
 use super::lines::{Line, LineNumber, Lines};
 use super::rows::{Columns, Rows, is_comment};
 use crate::error::{Error, Result};
 use crate::game::graph::{Graph, Node, NodeId, NodeName, Target};
-use crate::game::notation::{is_space, spreadsheet_number};
+use crate::game::notation::{is_space, stored_spelling};
 use crate::limits::NODE_TARGETS;
 use crate::text::quoted;
 
@@ -24,6 +23,8 @@ pub struct EdgeList {
     pub undeclared: Vec<NodeId>,
     /// The first name that was read as a spreadsheet's spelling of a whole number.
     pub respelled: Option<String>,
+    /// Two nodes whose names differ only in letter case or width.
+    pub look_alikes: Option<[NodeName; 2]>,
     /// The lines that were passed over as a title.
     pub title: Vec<LineNumber>,
 }
@@ -154,16 +155,10 @@ impl Reader {
     }
 
     fn id(&mut self, written: &str) -> Result<NodeId> {
-        let name = match spreadsheet_number(written)? {
-            Some(number) => {
-                self.respelled.get_or_insert_with(|| written.to_owned());
-                Cow::Owned(number.to_string())
-            }
-            None if written.contains(|c| is_space(c) && c != ' ' && !c.is_control()) => {
-                written.replace(|c| is_space(c) && !c.is_control(), " ").into()
-            }
-            None => Cow::Borrowed(written),
-        };
+        let name = stored_spelling(written)?;
+        if written.is_ascii() && name != written {
+            self.respelled.get_or_insert_with(|| written.to_owned());
+        }
         let index = match self.nodes.get_index_of(&*name) {
             Some(index) => index,
             None => self.nodes.insert_full(NodeName::new(&name)?, Draft::default()).0,
@@ -171,11 +166,24 @@ impl Reader {
         Ok(NodeId(index as u32))
     }
 
+    fn look_alikes(&self) -> Option<[NodeName; 2]> {
+        let mut by_folded = IndexMap::new();
+        let unusual =
+            |name: &&NodeName| name.as_str().contains(|c: char| !c.is_ascii() || c.is_uppercase());
+        self.nodes.keys().filter(unusual).find_map(|name| {
+            let folded = name.as_str().nfkc().collect::<String>().to_lowercase();
+            let plain = self.nodes.get_key_value(&*folded).map(|(plain, _)| plain);
+            let twin = plain.filter(|&plain| plain != name).or(by_folded.insert(folded, name))?;
+            Some([twin.clone(), name.clone()])
+        })
+    }
+
     fn finish(self, title: Vec<LineNumber>) -> EdgeList {
         let ends = (0..)
             .zip(self.nodes.values())
             .filter(|(_, draft)| draft.moves.is_empty() && !draft.declared);
         let undeclared = ends.map(|(id, _)| NodeId(id)).collect();
+        let look_alikes = self.look_alikes();
         let nodes = self
             .nodes
             .into_iter()
@@ -184,6 +192,7 @@ impl Reader {
             graph: Graph { nodes: nodes.collect() },
             undeclared,
             respelled: self.respelled,
+            look_alikes,
             title,
         }
     }

@@ -1,5 +1,7 @@
 //! Lists of positions, one a line.
 
+use std::path::Path;
+
 use super::cells::{DELIMITERS, before_comment, split, trimmed};
 use super::lines::{BeforeWaiting, Line, LineNumber, Lines};
 use super::rows::{Rows, is_comment};
@@ -25,6 +27,10 @@ impl<'a> PositionList<'a> {
             }
         }
         Ok(list)
+    }
+
+    pub fn name(&self) -> &Path {
+        self.rows.lines.name()
     }
 
     pub fn place(&self, line: LineNumber) -> String {

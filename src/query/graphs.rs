@@ -8,7 +8,7 @@ use super::oracle::Visit;
 use super::{Context, Source};
 use crate::error::{Error, Result};
 use crate::game::graph::{GraphName, NodeId, NodeName, SolvedGraph, Target};
-use crate::game::notation::spreadsheet_number;
+use crate::game::notation::stored_spelling;
 use crate::game::{Move, Nimber};
 use crate::solve;
 use crate::store::{GraphTable, Store};
@@ -26,11 +26,8 @@ pub struct Graphs(FxHashMap<GraphName, StoredGraph>);
 impl StoredGraph {
     fn id(&mut self, store: &Store, name: &NodeName) -> Result<NodeId> {
         let mut id = self.nodes.find(store, name)?;
-        // The edge list's reader stored `12.0` as `12`.
-        if id.is_none()
-            && let Some(number) = spreadsheet_number(name.as_str())?
-        {
-            id = self.nodes.find(store, &NodeName::new(&number.to_string())?)?;
+        if id.is_none() {
+            id = self.nodes.find(store, &NodeName::new(&stored_spelling(name.as_str())?)?)?;
         }
         id.ok_or_else(|| {
             let ruleset = self.nodes.table.subject.ruleset();

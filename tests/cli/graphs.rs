@@ -106,3 +106,14 @@ fn names_stay_text() {
     assert!(!run.err.contains('\u{1b}'));
     run.fails(2, "control character");
 }
+
+#[test]
+fn both_encodings_of_an_accent_are_one_node_and_letter_case_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.csv", "café,end\ncafe\u{301},near\nnear,end\nNear,\nend,\n");
+    let run = sandbox.run(LOAD);
+    assert!(run.err.contains("`near` and `Near` are different nodes"), "{run:?}");
+    for name in ["café", "cafe\u{301}"] {
+        assert_eq!(sandbox.json(&format!("--db games.db query 'graph-g:\"{name}\"'"))["value"], 2);
+    }
+}

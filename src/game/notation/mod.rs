@@ -5,6 +5,7 @@
 mod cursor;
 mod moves;
 mod names;
+mod node;
 mod number;
 mod ruleset;
 mod state;
@@ -17,7 +18,8 @@ use cursor::Cursor;
 pub use cursor::is_space;
 pub use moves::parse_move;
 pub use names::NAMED_RULESETS;
-pub use number::{parse_number, spreadsheet_number};
+pub use node::stored_spelling;
+pub use number::parse_number;
 
 use super::heap::{Heap, HeapRules};
 use super::{Bound, Component, Position, Ruleset};
