@@ -1,10 +1,13 @@
 //! Limits on time and memory, and the way long work is told to stop.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
+
+/// Raised by Ctrl-C or SIGTERM, once the command line has asked for that.
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// How much time and memory live search may use for one position.
 #[derive(Clone, Copy, Debug)]
@@ -42,22 +45,22 @@ pub enum Stop {
 pub struct Budget {
     deadline: Option<Instant>,
     memory: ByteSize,
-    interrupt: Option<Arc<AtomicBool>>,
+    is_interruptible: bool,
 }
 
 impl Budget {
     pub fn start(limits: Limits) -> Self {
         let deadline = Instant::now().checked_add(limits.time);
-        Self { deadline, memory: ByteSize(limits.memory), interrupt: None }
+        Self { deadline, memory: ByteSize(limits.memory), is_interruptible: false }
     }
 
     pub fn unlimited() -> Self {
         Self::start(Limits { time: Duration::MAX, memory: u64::MAX })
     }
 
-    /// Also stops once the flag is raised.
-    pub fn interrupted_by(self, flag: Arc<AtomicBool>) -> Self {
-        Self { interrupt: Some(flag), ..self }
+    /// Also stops once [`INTERRUPTED`] is raised.
+    pub fn interruptible(self) -> Self {
+        Self { is_interruptible: true, ..self }
     }
 
     /// The same budget, ending after `time` at the latest.
@@ -76,7 +79,7 @@ impl Budget {
     }
 
     pub fn check(&self) -> Result<(), Stop> {
-        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.is_interruptible && INTERRUPTED.load(Ordering::Relaxed) {
             return Err(Stop::Interrupted);
         }
         match self.deadline {

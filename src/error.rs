@@ -29,6 +29,7 @@ pub enum Error {
     Conflict(String),
     /// A database cannot be used.
     #[error("{}: {fault}", path.display())]
+    #[non_exhaustive]
     Database {
         /// The file.
         path: PathBuf,
@@ -37,6 +38,7 @@ pub enum Error {
     },
     /// Reading or writing failed.
     #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -50,7 +52,7 @@ pub enum Error {
 #[non_exhaustive]
 pub enum Fault {
     /// There is no such file.
-    #[error("no such database; `nimbase build` creates one")]
+    #[error("no such database")]
     Missing,
     /// The file has no bytes.
     #[error("the file is empty, not a database; remove it or name a new file")]

@@ -7,7 +7,7 @@ mod room;
 mod wythoff;
 
 pub use self::chomp::{goal_of, ranking_of};
-pub use self::heaps::bound_of_proof;
+pub use self::heaps::last_to_restore;
 pub use self::room::{available_memory, check_room, estimate, suggested_build};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -59,9 +59,12 @@ impl<'a> Builder<'a> {
                 return Ok(Built { table, was_held: true });
             }
             // Mending a table must not shrink it.
-            bound = match (&table.subject, table.period, table.bound()) {
-                (Subject::Heaps(rules), Some(period), _) => heaps::bound_of_proof(rules, period),
-                (.., own) => own.unwrap_or(bound),
+            bound = match (bound, table.bound()) {
+                (Bound::Heaps(rules, last), _) => {
+                    let whole = last_to_restore(&rules, &table);
+                    Bound::Heaps(rules, last.max(whole))
+                }
+                (asked, own) => own.unwrap_or(asked),
             };
             subject = table.subject;
         }

@@ -9,6 +9,7 @@ use crate::store::{Subject, Table};
 
 impl Builder<'_> {
     pub(super) fn build_wythoff(&mut self, last: Heap) -> Result<Table> {
+        let held = self.store.table(&Subject::Wythoff)?.map_or(0, |table| table.extent);
         let mut writer = self.writer(Subject::Wythoff)?;
         let resumed = writer.resumed();
         let mut known = self.store.entries(&resumed);
@@ -25,7 +26,12 @@ impl Builder<'_> {
             end += larger + 1;
             let stop = self.budget.check();
             if end > resumed.extent && (writer.is_due() || stop.is_err()) {
-                writer.publish(None)?;
+                // A table that is being mended keeps its row until it is whole again.
+                if end < held {
+                    writer.checkpoint()?;
+                } else {
+                    writer.publish(None)?;
+                }
                 self.progress.advance(end);
             }
             stop?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::output::{Meter, print, say};
+use super::output::{Meter, print, say, say_title};
 use super::{Settings, info, signals};
 use crate::budget::{Budget, Stop};
 use crate::builder::{Builder, Built, check_room, subjects};
@@ -101,7 +101,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
         check_room(existing.as_ref(), Some(&path), &subject, bound, &budget)
     })?;
     drop(existing);
-    with_store(settings, &budget, |store, meter| {
+    with_store(settings, arguments, &budget, |store, meter| {
         for (subject, bound) in tables() {
             let built =
                 Builder { store, budget: &budget, progress: meter, replace: arguments.replace }
@@ -123,6 +123,7 @@ pub fn use_threads(threads: Option<u16>) -> Result<()> {
 
 fn with_store(
     settings: &Settings,
+    arguments: &Arguments,
     budget: &Budget,
     build: impl FnOnce(&Store, &mut Meter) -> Result<()>,
 ) -> Result<()> {
@@ -131,7 +132,10 @@ fn with_store(
     let lock = WriteLock::acquire(&path, budget, &mut meter)?;
     let built = build(&open_or_salvage(&lock, new_file, budget, &mut meter)?, &mut meter);
     meter.clear();
-    let advice = "the work so far is saved, and the same command goes on from there";
+    let advice = match arguments.replace {
+        true => "no table is lost, but --replace will start from the beginning",
+        false => "the work so far is saved, and the same command goes on from there",
+    };
     match built {
         Err(Error::Stopped(Stop::Interrupted)) => say(advice),
         Err(Error::Stopped(stop)) => {
@@ -157,11 +161,14 @@ fn build_graph(
     name: &GraphName,
     edges: &Path,
 ) -> Result<()> {
-    let list = read_edges(Lines::open(edges, EDGE_LIST_BYTES)?)?;
+    let lines = Lines::open(edges, EDGE_LIST_BYTES)?;
+    let file = lines.name().to_owned();
+    let list = read_edges(lines)?;
     let solved =
-        crate::solve::graph::solve(list.graph).map_err(|error| error.at(edges.display()))?;
-    if !list.title.is_empty() {
-        say(&format!("read as a title above the header: line {}", joined(&list.title, ", ")));
+        crate::solve::graph::solve(list.graph).map_err(|error| error.at(file.display()))?;
+    say_title(&list.title);
+    if let Some(line) = list.doubtful_comment {
+        say(&format!("line {line} was read as a comment; a name that starts with # needs quotes"));
     }
     if let Some(written) = list.respelled {
         say(&format!("names like {} were read as whole numbers", quoted(&written)));
@@ -185,7 +192,7 @@ fn build_graph(
         "with no moves (lost) and no row of its own; check for typos",
     );
     let budget = signals::interruptible(settings.job_budget());
-    with_store(settings, &budget, |store, progress| {
+    with_store(settings, arguments, &budget, |store, progress| {
         report(
             &Builder { store, budget: &budget, progress, replace: arguments.replace }
                 .build_graph(name, &solved)?,

@@ -89,7 +89,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     }
     let (columns, key) = export.columns()?;
     let output = arguments.output.as_deref();
-    with_means(settings, &store, &export, output, |means| {
+    with_means(settings, &store, &export, output, Budget::unlimited(), |means| {
         let format = match arguments.format {
             Format::Csv => TextFormat::Csv,
             Format::Jsonl => TextFormat::JsonLines,
@@ -97,8 +97,8 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
                 TextFormat::BFile { next_index: arguments.offset.unwrap_or(1) }
             }
             Format::Bfile => {
-                let cause = "this table is no sequence, so it has no b-file; a heap game's \
-                    values and p-positions have";
+                let cause =
+                    "only a heap game's values and p-positions are a sequence with a b-file";
                 return Err(Error::with_example(cause, "--format csv"));
             }
             Format::Sqlite => {
@@ -126,12 +126,13 @@ pub fn with_means(
     store: &Store,
     export: &Export,
     output: Option<&Path>,
+    streaming: Budget,
     run: impl FnOnce(&mut Means<'_>) -> Result<()>,
 ) -> Result<()> {
     output.map_or(Ok(()), |output| settings.check_output(output))?;
     // Only a file needs cleaning up. A write to a pipe may block, and must stay killable.
     let to_file = output.is_some_and(is_file_output);
-    let [live, streaming] = [Budget::start(settings.live_limits()), Budget::unlimited()]
+    let [live, streaming] = [Budget::start(settings.live_limits()), streaming]
         .map(|budget| if to_file { signals::interruptible(budget) } else { budget });
     let mut progress = Meter::default();
     progress.is_muted = !to_file && std::io::stdout().is_terminal();

@@ -9,8 +9,9 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
+use crate::input::LineNumber;
 use crate::progress::Progress;
-use crate::text::{printable, shortened};
+use crate::text::{joined, printable, shortened};
 
 const BUFFER: usize = 1 << 16;
 /// Work shorter than this shows no progress.
@@ -36,7 +37,10 @@ pub fn print(write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> Result<()> {
 
 /// Whether `-o` names a file to replace, and not `-`, a device or a pipe.
 pub fn is_file_output(path: &Path) -> bool {
-    path != "-" && (path.is_file() || !path.exists())
+    // These lead to a file that is already open, perhaps for appending.
+    let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    let is_stream = path == "-" || streams.iter().any(|stream| path.starts_with(stream));
+    !is_stream && (path.is_file() || !path.exists())
 }
 
 /// Writes to `-o`, or else to standard output. A file appears whole or not at all.
@@ -53,7 +57,7 @@ pub fn write_to(
             file.commit()
         }
         Some(path) => {
-            write(&mut File::options().write(true).open(path).map_err(Error::io(path))?, path)
+            write(&mut File::options().append(true).open(path).map_err(Error::io(path))?, path)
         }
     }
 }
@@ -62,6 +66,13 @@ pub fn write_to(
 pub fn say(message: &str) {
     // If even this cannot be written, there is nobody left to tell.
     let _ = io::stderr().write_all(format!("nimbase: {}\n", printable(message)).as_bytes());
+}
+
+/// Lines that a reader passes over are named, since one may be mistyped data.
+pub fn say_title(lines: &[LineNumber]) {
+    if !lines.is_empty() {
+        say(&format!("read as a title above the header: line {}", joined(lines, ", ")));
+    }
 }
 
 pub fn uses_colour() -> bool {

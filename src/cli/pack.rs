@@ -48,8 +48,12 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     if let Some(ruleset) = &ruleset
         && !tables.iter().any(|table| bound.as_ref().is_none_or(|bound| table.holds(bound)))
     {
-        let to = bound.map_or_else(String::new, |bound| format!(" --to {bound}"));
-        let build = settings.build_command(&(shell_word(&ruleset.to_string()) + &to));
+        let rest = match (bound, ruleset) {
+            (Some(bound), _) => format!("--to {bound}"),
+            (None, Ruleset::Graph(_)) => "--edges FILE".into(),
+            (None, _) => "--to BOUND".into(),
+        };
+        let build = settings.build_command(&format!("{} {rest}", shell_word(&ruleset.to_string())));
         let path = source.path().display();
         return Err(Error::Unknown(format!("{path} does not hold that; `{build}` would store it")));
     }

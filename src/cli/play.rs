@@ -67,7 +67,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let query =
         Query { play, limits: settings.live_limits(), outcome_only: true, ..Query::default() };
     let mut tablebase = Tablebase::new(settings.open()?);
-    if let Some(gap) = tablebase.query(&position, &query)?.gap {
+    if let Answer { gap: Some(gap), moves: None, .. } = tablebase.query(&position, &query)? {
         return Err(Error::Unknown(format!(
             "perfect play is out of reach: {}",
             settings.gap_message(&gap)
@@ -87,7 +87,7 @@ impl Game<'_> {
 
     fn run(&mut self) -> Result<()> {
         loop {
-            let has_ended = self.tablebase.has_ended(&self.position)?;
+            let has_ended = self.tablebase.stalling_move(&self.position)?.is_none();
             if has_ended || self.to_move == Player::You {
                 self.show()?;
             }
@@ -124,9 +124,9 @@ impl Game<'_> {
 
     fn computer_turn(&mut self) -> Result<()> {
         let mut answer = self.ask(MoveChoice::Best)?;
-        if let Some(gap) = answer.gap {
+        if let (Some(gap), None) = (&answer.gap, &answer.moves) {
             tell(&format!("The computer has to guess, since {gap}."))?;
-            answer = self.ask(MoveChoice::All)?;
+            answer.moves = self.tablebase.stalling_move(&self.position)?.map(|guess| vec![guess]);
         }
         let no_move = || Error::Unknown("no move was found within the limits".into());
         let chosen = answer.moves.into_iter().flatten().next().ok_or_else(no_move)?;

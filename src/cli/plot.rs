@@ -47,7 +47,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let store = settings.open()?;
     let mut export = Export::new(&store, ruleset, arguments.table, None, to)?;
     export.view = arguments.table.unwrap_or(default_view(export.to.as_ref()));
-    with_means(settings, &store, &export, Some(&arguments.output), |means| {
+    with_means(settings, &store, &export, Some(&arguments.output), settings.job_budget(), |means| {
         write_to(Some(&arguments.output), |mut out, name| {
             out.write_all(plot(&export, means)?.as_bytes())
                 .and_then(|()| out.flush())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
+use super::output::{Stdout, say, say_title, stdout, stdout_error, uses_colour};
 use super::render::{self, Reply};
 use super::{Settings, Status};
 use crate::error::{Error, Result};
@@ -158,6 +158,7 @@ impl Session<'_> {
 
     fn answer_list(&mut self, input: &Path, game: Option<Ruleset>) -> Result<Status> {
         let mut list = PositionList::new(Lines::open(input, u64::MAX)?, game)?;
+        say_title(&list.title);
         let mut status = Status::Done;
         while let Some((line, position)) =
             list.next(&mut || self.out.flush().map_err(stdout_error))?

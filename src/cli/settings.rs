@@ -21,11 +21,11 @@ pub struct Settings {
     #[arg(long, global = true, value_name = "FILE")]
     db: Option<PathBuf>,
 
-    /// Time for live search, for each position [default: 10; for build and verify, no limit]
+    /// Time for live search, for each position [default: 10; for a long job, no limit]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
 
-    /// Memory for live search, such as 500MB [default: 2GiB; for build and verify, what is free]
+    /// Memory for live search, such as 500MB [default: 2GiB; for a long job, what is free]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<ByteSize>,
 }

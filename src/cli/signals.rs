@@ -1,31 +1,29 @@
 //! Ctrl-C and SIGTERM, for commands that have something to save or to clean up.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Once};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, INTERRUPTED};
 
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let interrupted = Arc::default();
-    // Where a handler cannot be set, the signal ends the process, which the file survives too.
-    for signal in [SIGINT, SIGTERM] {
-        let _ = flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize);
-        let _ = flag::register(signal, Arc::clone(&interrupted));
-    }
-    // Passing a limit on file size then gives an error, like a full disk, and no core dump.
-    #[cfg(unix)]
-    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    interrupted
-});
-
 /// From now on, a signal ends this budget and not the process.
 pub fn interruptible(budget: Budget) -> Budget {
-    budget.interrupted_by(Arc::clone(&INTERRUPTED))
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| {
+        // Where a handler cannot be set, the signal ends the process, which the file survives too.
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize);
+            let _ = flag::register(signal, Arc::clone(&INTERRUPTED));
+        }
+        // Passing a limit on file size then gives an error, like a full disk, and no core dump.
+        #[cfg(unix)]
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    });
+    budget.interruptible()
 }
 
 /// The number of the last signal.

@@ -3,11 +3,13 @@
 use std::ops::RangeInclusive;
 
 use super::{Export, Histogram, Means, Rows, View};
+use crate::budget::Cost;
 use crate::error::Result;
 use crate::game::Nimber;
 use crate::game::heap::{Heap, HeapRules, Period};
 use crate::query::heaps::{Heaps, Sequence};
 use crate::query::{Context, Sources};
+use crate::solve::heap::formula::Formula;
 use crate::store::Cell;
 
 pub fn export(
@@ -17,6 +19,9 @@ pub fn export(
     means: &mut Means<'_>,
     rows: Rows<'_>,
 ) -> Result<()> {
+    if let (Some(formula), View::PPositions | View::Records) = (Formula::of(rules), export.view) {
+        return list_by_formula(export, formula, last, means, rows);
+    }
     let mut heaps = Heaps::new(rules);
     let context = Context { store: means.store, sources: Sources::Auto, budget: means.live };
     let (mut sequence, _) = heaps.reaching(context, last)?;
@@ -26,17 +31,20 @@ pub fn export(
     let (first, last, period) = (export.from.0, last.0, sequence.period());
     // Past this heap a periodic sequence has nothing new.
     let last_new = period.map_or(last, |period| last.min(period.span() - 1));
-    // Summing up a formula reads no table, so nothing but the limits would end it.
-    let is_live = export.view != View::Values && matches!(sequence, Sequence::Formula(_));
+    // Counting a formula's values reads no table, so nothing but the limits would end it.
+    let is_live = export.view == View::Histogram && matches!(sequence, Sequence::Formula(_));
     let mut walk = |heaps: RangeInclusive<u64>,
                     visit: &mut dyn FnMut(u64, Nimber) -> Result<()>| {
         let count = (heaps.end() + 1).saturating_sub(*heaps.start());
-        if is_live && export.view != View::Records {
-            means.live.affords(crate::budget::Cost::new(0.0, count as f64 * 1e-9))?;
+        if is_live {
+            means.live.affords(Cost::new(0.0, count as f64 * 1e-9))?;
         }
         means.progress.begin("exporting", 0, count);
         (0..).zip(heaps).try_for_each(|(done, heap)| {
             means.tick(done)?;
+            if is_live {
+                means.live.check_at(done)?;
+            }
             visit(heap, sequence.value(Heap(heap))?)
         })
     };
@@ -94,6 +102,23 @@ pub fn export(
         }),
         _ => walk(first..=last, &mut |heap, value| rows(&[heap, value.0].map(Cell::Number))),
     }
+}
+
+fn list_by_formula(
+    export: &Export,
+    formula: Formula,
+    last: Heap,
+    means: &mut Means<'_>,
+    rows: Rows<'_>,
+) -> Result<()> {
+    let (heaps, columns) = match export.view {
+        View::Records => (formula.records(export.from), 2),
+        _ => (Box::new(formula.p_positions(export.from)) as _, 1),
+    };
+    (0..).zip(heaps.take_while(|&heap| heap <= last)).try_for_each(|(done, heap)| {
+        means.streaming.check_at(done)?;
+        rows(&[heap.0, formula.value(heap).0].map(Cell::Number)[..columns])
+    })
 }
 
 /// How many heaps below `end` reduce to this one.

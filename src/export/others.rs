@@ -16,11 +16,16 @@ pub fn export_wythoff(
     rows: Rows<'_>,
 ) -> Result<()> {
     if export.view == View::PPositions {
+        means.progress.begin(
+            "exporting",
+            0,
+            (last.0 as f64 / std::f64::consts::GOLDEN_RATIO.powi(2)) as u64,
+        );
         // By antidiagonals, like the values.
         for (k, Pair(small, large)) in
             (0..).map_while(|k| Some((k, p_position(k).filter(|pair| pair.1 <= last)?)))
         {
-            means.streaming.check_at(k)?;
+            means.tick(k)?;
             [[small, large], [large, small]]
                 .iter()
                 .take(if k == 0 { 1 } else { 2 })

@@ -72,6 +72,7 @@ impl Display for Component {
 /// ```
 /// let position: nimbase::Position = "Grundy 5 8 13 + *3".parse()?;
 /// assert_eq!(position.to_string(), "grundy:5,8,13 + nim:3");
+/// assert_eq!(position.parts().nth(1), Some("grundy:8".parse()?));
 /// # Ok::<(), nimbase::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +87,11 @@ impl Position {
 
     pub(crate) fn components(&self) -> &[Component] {
         &self.components
+    }
+
+    /// Each component as a position of its own, in the order that answers index.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Self> + '_ {
+        self.components.iter().map(|component| Self::new(vec![component.clone()]))
     }
 
     pub(crate) fn has_one_ruleset(&self) -> bool {

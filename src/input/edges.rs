@@ -25,6 +25,8 @@ pub struct EdgeList {
     pub respelled: Option<String>,
     /// Two nodes whose names differ only in letter case or width.
     pub look_alikes: Option<[NodeName; 2]>,
+    /// The first comment that looks like a move from a node whose name starts with `#`.
+    pub doubtful_comment: Option<LineNumber>,
     /// The lines that were passed over as a title.
     pub title: Vec<LineNumber>,
 }
@@ -78,7 +80,11 @@ pub fn read_edges(lines: Lines<'_>) -> Result<EdgeList> {
             EXAMPLE,
         ));
     }
-    Ok(reader.finish(rows.title.iter().map(|line| line.number).collect()))
+    let is_doubtful = |name: &str| !name.contains(' ') && !reader.nodes.contains_key(&name[1..]);
+    let doubtful = hashed_names.iter().find(|(_, name)| is_doubtful(name.as_str()));
+    let doubtful_comment = doubtful.map(|(number, _)| *number);
+    let title = rows.title.iter().map(|line| line.number).collect();
+    Ok(reader.finish(title, doubtful_comment))
 }
 
 /// Without a header, the delimiter is the one that cuts the first rows in two.
@@ -178,7 +184,7 @@ impl Reader {
         })
     }
 
-    fn finish(self, title: Vec<LineNumber>) -> EdgeList {
+    fn finish(self, title: Vec<LineNumber>, doubtful_comment: Option<LineNumber>) -> EdgeList {
         let ends = (0..)
             .zip(self.nodes.values())
             .filter(|(_, draft)| draft.moves.is_empty() && !draft.declared);
@@ -193,6 +199,7 @@ impl Reader {
             undeclared,
             respelled: self.respelled,
             look_alikes,
+            doubtful_comment,
             title,
         }
     }

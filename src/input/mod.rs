@@ -6,6 +6,7 @@ mod lines;
 mod plan;
 mod positions;
 mod rows;
+mod spreadsheet;
 #[cfg(test)]
 mod tests;
 

@@ -34,14 +34,14 @@ pub enum Sources {
 }
 
 /// What to find out about a position.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Query {
     /// Normal or misère.
     pub play: Play,
     /// Which moves to list.
     pub moves: MoveChoice,
-    /// The most moves to list; 1000 by default.
+    /// The most moves to list: 1000 by default, at least 1, and `None` for no limit.
     pub move_limit: Option<usize>,
     /// Where to look.
     pub sources: Sources,
@@ -157,6 +157,13 @@ pub struct Gap {
     pub(crate) stop: Option<Stop>,
     /// The arguments of a `build` that would close it.
     pub(crate) build: Option<String>,
+}
+
+impl Gap {
+    /// The limit that was met; `None` if search was not allowed.
+    pub fn stop(&self) -> Option<Stop> {
+        self.stop
+    }
 }
 
 impl fmt::Display for Gap {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::oracle::Visit;
 use super::{Context, Source};
+use crate::budget::Cost;
 use crate::error::{Error, Result};
 use crate::game::graph::{GraphName, NodeId, NodeName, SolvedGraph, Target};
 use crate::game::notation::stored_spelling;
@@ -39,19 +40,23 @@ impl StoredGraph {
         })
     }
 
-    fn solved(&mut self, store: &Store) -> Result<&Arc<SolvedGraph>> {
+    fn solved(&mut self, Context { store, budget, .. }: Context<'_>) -> Result<&Arc<SolvedGraph>> {
         Ok(match &mut self.solved {
             Some(solved) => solved,
-            unsolved => unsolved.insert(Arc::new(solve::graph::solve(
-                store.whole_graph(&self.nodes.table)?.graph,
-            )?)),
+            unsolved => {
+                let table = &self.nodes.table;
+                let (nodes, stored) =
+                    (table.extent as f64, store.bytes_of(&table.subject)?.0 as f64);
+                budget.affords(Cost::new(150.0 * nodes + 6.0 * stored, 3e-7 * nodes))?;
+                unsolved.insert(Arc::new(solve::graph::solve(store.whole_graph(table)?.graph)?))
+            }
         })
     }
 
     fn value(&mut self, context: Context<'_>, id: NodeId) -> Result<Nimber> {
         match context.may_read() {
             true => self.nodes.value(context.store, id),
-            false => Ok(self.solved(context.store)?.values[id.index()]),
+            false => Ok(self.solved(context)?.values[id.index()]),
         }
     }
 
@@ -88,13 +93,13 @@ impl Graphs {
     /// The whole graph, and the node's name as it is stored.
     pub fn whole(
         &mut self,
-        store: &Store,
+        context: Context<'_>,
         graph: &GraphName,
         node: &NodeName,
     ) -> Result<(Arc<SolvedGraph>, NodeName)> {
-        let graph = self.get(store, graph)?;
-        let id = graph.id(store, node)?;
-        let solved = graph.solved(store)?;
+        let graph = self.get(context.store, graph)?;
+        let id = graph.id(context.store, node)?;
+        let solved = graph.solved(context)?;
         Ok((Arc::clone(solved), solved.graph.node(id).name.clone()))
     }
 

@@ -98,10 +98,8 @@ impl Heaps {
         let (solver, _) = match &mut self.live {
             Some(live) => live,
             unstarted => {
-                let mut values = Values::default();
-                for entry in stored.iter().flat_map(|stored| context.store.entries(&stored.table)) {
-                    values.push(entry?.1.0 as u32);
-                }
+                let values = stored
+                    .map_or(Ok(Values::default()), |stored| context.store.values(&stored.table))?;
                 unstarted.insert((HeapSolver::new(&self.rules, values), known > 0))
             }
         };

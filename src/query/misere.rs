@@ -29,7 +29,11 @@ pub fn answer(
     }
     let stalling = oracle.stalling_move(context.store, components)?;
     let mut answer = Answer::unknown(components.len(), stalling.is_none());
-    let mut judge = Judge::new(oracle, context, components)?;
+    let gap = |error| Gap::new(error, "the misère outcome of", position, None).map(Some);
+    let mut judge = match Judge::new(oracle, context, components) {
+        Ok(judge) => judge,
+        Err(error) => return Ok(Answer { gap: gap(error)?, ..answer }),
+    };
     match judge.outcome() {
         Ok(outcome) => {
             answer.outcome = Some(outcome);
@@ -37,7 +41,7 @@ pub fn answer(
                 Some(if let Judge::Nim(..) = judge { Source::Formula } else { Source::Search });
             answer.components.iter_mut().for_each(|component| component.source = answer.source);
         }
-        Err(error) => answer.gap = Some(Gap::new(error, "the misère outcome of", position, None)?),
+        Err(error) => answer.gap = gap(error)?,
     }
     let mut list = MoveList::new(query, context.budget);
     let listed = match (query.moves, answer.outcome, stalling) {
@@ -71,7 +75,7 @@ impl<'a> Judge<'a> {
         for component in &mut sum {
             if let Component::Node(graph, node) = component {
                 let solved;
-                (solved, *node) = oracle.graphs.whole(context.store, graph, node)?;
+                (solved, *node) = oracle.graphs.whole(context, graph, node)?;
                 game.graphs.insert(graph.clone(), solved);
             }
         }

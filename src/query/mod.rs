@@ -14,7 +14,9 @@ mod splits;
 mod tests;
 mod wythoff;
 
+use std::fmt;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 pub use self::answer::{
     Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Query, Source, Sources,
@@ -26,6 +28,9 @@ use crate::budget::{Budget, Limits};
 use crate::error::{Error, Fault, Result};
 use crate::game::{Component, Move, Play, Position};
 use crate::store::Store;
+
+/// Looking for other processes' commits costs as much as a lookup, so a batch does it only this often.
+const FRESH_FOR: Duration = Duration::from_millis(1);
 
 /// A database to ask, with live search behind it.
 ///
@@ -44,10 +49,19 @@ use crate::store::Store;
 pub struct Tablebase {
     store: Store,
     oracle: Oracle,
+    /// The state of the file that the oracle remembers, and when that was last looked at.
+    seen: Option<(i64, Instant)>,
+}
+
+impl fmt::Debug for Tablebase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tablebase").field(&self.store.path()).finish()
+    }
 }
 
 impl Tablebase {
-    /// Opens a database file. It is only ever read.
+    /// Opens a database file. It is only read, except to undo a write that was cut off by a kill.
+    /// Each query sees what other processes have committed by then.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Store::open(path.as_ref()).map(Self::new)
     }
@@ -58,7 +72,7 @@ impl Tablebase {
     }
 
     pub(crate) fn new(store: Store) -> Self {
-        Self { store, oracle: Oracle::default() }
+        Self { store, oracle: Oracle::default(), seen: None }
     }
 
     /// Answers as much as can be known. What cannot is `None` in the answer, and no error.
@@ -69,8 +83,10 @@ impl Tablebase {
         })
     }
 
-    pub(crate) fn has_ended(&mut self, position: &Position) -> Result<bool> {
-        Ok(self.oracle.stalling_move(&self.store, position.components())?.is_none())
+    /// A legal move that gives little away; `None` if the game has ended.
+    pub(crate) fn stalling_move(&mut self, position: &Position) -> Result<Option<ListedMove>> {
+        let stalling = self.oracle.stalling_move(&self.store, position.components())?;
+        Ok(stalling.map(|(component, step)| ListedMove { component, step, wins: None }))
     }
 
     /// Whether a move is legal.
@@ -83,6 +99,16 @@ impl Tablebase {
         })
     }
 
+    fn forget_if_stale(&mut self) -> Result<()> {
+        if self.seen.is_none_or(|(_, time)| time.elapsed() > FRESH_FOR) {
+            let version = self.store.data_version()?;
+            if self.seen.replace((version, Instant::now())).is_some_and(|(old, _)| old != version) {
+                self.oracle = Oracle::default();
+            }
+        }
+        Ok(())
+    }
+
     /// Runs some lookups, and again if a builder replaces a table under them.
     pub(crate) fn with_context<T>(
         &mut self,
@@ -90,6 +116,7 @@ impl Tablebase {
         limits: Limits,
         mut work: impl FnMut(&mut Oracle, Context<'_>) -> Result<T>,
     ) -> Result<T> {
+        self.forget_if_stale()?;
         let budget = Budget::start(limits);
         self.oracle.trim(&budget);
         let context = Context { store: &self.store, sources, budget: &budget };

@@ -7,7 +7,7 @@ use super::{Answer, ComponentAnswer, Context, Gap, MoveChoice, Oracle, Query, So
 use crate::builder::suggested_build;
 use crate::error::{Error, Result};
 use crate::game::{Component, Move, Nimber, Outcome, Position};
-use crate::solve::chomp::formula::known_win;
+use crate::solve::chomp::formula::{bite_to_equal_arms, known_win};
 use crate::solve::wythoff;
 use crate::store::Kind;
 
@@ -92,7 +92,11 @@ impl Normal<'_> {
             Component::Chomp(shape) => match self.oracle.chomp.outcome(self.context, shape) {
                 Ok(known) => known,
                 Err(error) if known_win(shape).is_some() => {
-                    let gap = self.gap(error, "the winning move in", 0, Kind::PPositions)?;
+                    let what = match bite_to_equal_arms(shape) {
+                        Some(_) => "the list of winning moves in",
+                        None => "the winning move in",
+                    };
+                    let gap = self.gap(error, what, 0, Kind::PPositions)?;
                     self.answer.gap = wants_moves.then_some(gap);
                     (Outcome::N, Source::Formula)
                 }
@@ -188,6 +192,11 @@ impl Normal<'_> {
 
     fn list_winning(&mut self, list: &mut MoveList<'_>) -> Result<Option<Gap>> {
         if self.answer.gap.is_some() {
+            if let [Component::Chomp(shape)] = self.components
+                && let Some(bite) = bite_to_equal_arms(shape)
+            {
+                list.push(0, Move::Bite(bite), Some(true));
+            }
             return Ok(self.answer.gap.clone());
         }
         for index in 0..self.components.len() {

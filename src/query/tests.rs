@@ -30,10 +30,10 @@ type Listed = Vec<(usize, Move, Option<bool>)>;
 fn listed(
     tablebase: &mut Tablebase,
     position: &Position,
-    query: Query,
+    query: &Query,
     moves: MoveChoice,
 ) -> (Answer, Listed) {
-    let answer = tablebase.query(position, &Query { moves, move_limit: None, ..query }).unwrap();
+    let answer = tablebase.query(position, &Query { moves, move_limit: None, ..*query }).unwrap();
     assert!(answer.gap.is_none(), "{position}: {:?}", answer.gap);
     let moves = answer
         .moves
@@ -73,12 +73,12 @@ proptest! {
         let mut best_moves = Vec::new();
         for sources in [stored, Sources::Search] {
             let query = Query { play, sources, ..Query::default() };
-            prop_assert_eq!(&listed(&mut tablebase, &position, query, MoveChoice::All).1, &all);
+            prop_assert_eq!(&listed(&mut tablebase, &position, &query, MoveChoice::All).1, &all);
             prop_assert_eq!(
-                &listed(&mut tablebase, &position, query, MoveChoice::Winning).1,
+                &listed(&mut tablebase, &position, &query, MoveChoice::Winning).1,
                 &winning
             );
-            let (answer, best) = listed(&mut tablebase, &position, query, MoveChoice::Best);
+            let (answer, best) = listed(&mut tablebase, &position, &query, MoveChoice::Best);
             prop_assert_eq!(
                 (answer.outcome, answer.ended, best.len()),
                 (Some(outcome), all.is_empty(), all.len().min(1))
@@ -102,7 +102,7 @@ proptest! {
         let (answer, moves) = listed(
             &mut Tablebase::new(Store::scratch().unwrap()),
             &position,
-            query,
+            &query,
             MoveChoice::Winning,
         );
         let mut plain = plain_solver();
@@ -140,7 +140,7 @@ proptest! {
         };
         let walked: Vec<Move> =
             rules.moves(Heap(heap)).filter(leaves_target).map(Move::Heap).collect();
-        let found = listed(&mut tablebase, &position, Query::default(), MoveChoice::Winning).1;
+        let found = listed(&mut tablebase, &position, &Query::default(), MoveChoice::Winning).1;
         prop_assert!(
             found.into_iter().filter(|(index, ..)| *index == 0).map(|(_, step, _)| step).eq(walked)
         );

@@ -2,7 +2,7 @@
 
 use super::{Entry, first_difference};
 use crate::budget::Budget;
-use crate::builder::{bound_of_proof, goal_of, ranking_of};
+use crate::builder::{goal_of, last_to_restore, ranking_of};
 use crate::error::Result;
 use crate::game::{Bound, Nimber};
 use crate::solve::chomp::{self, Known, Stretch};
@@ -23,12 +23,8 @@ pub fn check_all(store: &Store, table: &Table, budget: &Budget) -> Result<()> {
     };
     let mut stored = store.entries(table).peekable();
     match (&table.subject, table.bound()) {
-        (_, Some(Bound::Heaps(rules, mut last))) => {
-            if let Some(Bound::Heaps(_, end_of_proof)) =
-                table.period.map(|period| bound_of_proof(&rules, period))
-            {
-                last = end_of_proof;
-            }
+        (_, Some(Bound::Heaps(rules, _))) => {
+            let last = last_to_restore(&rules, table);
             budget.affords(HeapSolver::cost(&rules, 0, last))?;
             let mut solver = HeapSolver::new(&rules, Values::default());
             solver.extend_to(last, budget)?;

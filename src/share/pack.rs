@@ -1,7 +1,7 @@
 //! A compact copy of all or part of a database.
 
 use crate::budget::Budget;
-use crate::builder::ranking_of;
+use crate::builder::{holder, ranking_of};
 use crate::error::Result;
 use crate::game::Bound;
 use crate::game::wythoff::Pair;
@@ -25,7 +25,12 @@ pub fn pack(
                 .map(|bound| part_within(table, bound))
                 .filter(|part| Some(part) != table.bound().as_ref())
             {
+                Some(part) if holder(copy, &table.subject, &part)?.is_some() => {}
                 Some(part) => copy_part(source, table, &part, copy, budget)?,
+                None if copy
+                    .tables_of(&table.subject.ruleset())?
+                    .iter()
+                    .any(|packed| packed.supersedes(table)) => {}
                 None => copy.copy_table(source, table, budget)?,
             }
             progress.advance(done);

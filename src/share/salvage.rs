@@ -1,4 +1,4 @@
-//! Replacing a file whose SQLite structure is broken by one with its sound tables.
+//! Replacing a file whose structure or catalogue is broken by one with its sound tables.
 
 use std::fs;
 
@@ -17,21 +17,16 @@ pub fn open_or_salvage(
 ) -> Result<Store> {
     let open = || {
         let store = Store::open_for_writing(lock, new_file)?;
-        store.check_structure()?;
-        store.remove_unusable().map(|removed| (store, removed))
+        store.listed_tables().map(|_| store)
     };
-    let (store, removed) = match open() {
+    match open() {
         Err(error) if error.is_damaged_file() => {
             progress.note(&format!("mending the file: {}", error.into_damage()?));
             salvage(lock, budget, progress)?;
-            open()?
+            open()
         }
-        opened => opened?,
-    };
-    removed
-        .iter()
-        .for_each(|damage| progress.note(&format!("removed what cannot be used: {damage}")));
-    Ok(store)
+        opened => opened,
+    }
 }
 
 fn salvage(lock: &WriteLock, budget: &Budget, progress: &mut dyn Progress) -> Result<()> {

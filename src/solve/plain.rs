@@ -74,6 +74,7 @@ impl<G: ImpartialGame> Solver<G> {
 
     /// Who wins a sum. This searches the whole game tree and uses no XOR, so it holds in misère
     /// play too. In normal play, adding [`value`](Self::value)s is far quicker.
+    /// A game with a cycle ends at the limits.
     pub fn outcome(&mut self, sum: &[G::Position], play: Play) -> Result<Outcome> {
         Ok(self.outcome_within(sum, play, &Budget::start(self.limits))?)
     }
@@ -87,6 +88,9 @@ impl<G: ImpartialGame> Solver<G> {
         let budget = Budget::start(self.limits);
         let mut winning = Vec::new();
         for (index, component) in sum.iter().enumerate() {
+            // This refuses more options than the limits allow, before they are collected.
+            let id = self.id(component.clone());
+            self.expand(id, &budget)?;
             for option in self.game.options(component).collect::<Vec<_>>() {
                 let after = [&sum[..index], &option, &sum[index + 1..]].concat();
                 if self.outcome_within(&after, play, &budget)? == Outcome::P {

@@ -99,14 +99,18 @@ impl Store {
         )))
     }
 
-    /// The block's contents. With a right checksum, only a forged block has none.
+    /// The block's contents. With a right checksum, only a forged or a newer block has none.
     pub(super) fn decoded<T>(
         &self,
         table: &Table,
         block: &Block,
         contents: Option<T>,
     ) -> Result<T> {
-        contents.ok_or_else(|| self.damage(table, block.range.clone(), "a block cannot be decoded"))
+        match contents {
+            Some(contents) => Ok(contents),
+            None if self.has_changed(table)? => Err(self.fault(Fault::Changed)),
+            None => Err(self.damage(table, block.range.clone(), "a block cannot be decoded")),
+        }
     }
 
     /// The table's blocks in order. It ends after an error, and holds no lock between blocks.
@@ -146,10 +150,11 @@ impl Store {
         .map(drop)
     }
 
-    /// Removes every block that is not wholly below `index`.
-    pub(super) fn remove_blocks_from(&self, id: TableId, index: Index) -> Result<()> {
-        let first = if index == 0 { i64::MIN } else { index.cast_signed() };
-        let delete = "DELETE FROM blocks WHERE table_id = ? AND start >= ?";
-        self.run(|connection| connection.execute(delete, (id.0, first))).map(drop)
+    /// Removes the blocks that start in a range. Damage can make a start negative.
+    pub(super) fn remove_blocks(&self, id: TableId, starts: Range<Index>) -> Result<()> {
+        let first = if starts.start == 0 { i64::MIN } else { starts.start.cast_signed() };
+        let last = i64::try_from(starts.end).map_or(i64::MAX, |end| end - 1);
+        let delete = "DELETE FROM blocks WHERE table_id = ? AND start BETWEEN ? AND ?";
+        self.run(|connection| connection.execute(delete, (id.0, first, last))).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use rusqlite::{OptionalExtension, Params, params_from_iter};
 
 use super::codec::CODEC;
 use super::table::{Digest, TableId};
-use super::{Store, Subject, Table};
+use super::{Damage, Store, Subject, Table};
 use crate::error::{Fault, Result};
 use crate::game::Ruleset;
 use crate::game::heap::{Heap, Period};
@@ -13,12 +13,6 @@ use crate::text::quoted;
 
 const COLUMNS: &str = "id, ruleset, kind, scope, reach, extent, entries, preperiod, period, \
     saltus, codec, digest, builder, checksum";
-
-/// A row that fails its checks.
-pub struct BadRow {
-    pub id: TableId,
-    pub description: String,
-}
 
 /// The hash of the columns as text, with a line feed after each. NULL is empty.
 fn checksum(columns: &[Value]) -> Value {
@@ -75,17 +69,17 @@ impl Store {
         &self,
         filter: &str,
         parameters: impl Params + Copy,
-    ) -> Result<Vec<Result<Table, BadRow>>> {
+    ) -> Result<Vec<Result<Table, Damage>>> {
         self.run(|connection| {
             let mut select =
                 connection.prepare_cached(&format!("SELECT {COLUMNS} FROM catalogue {filter}"))?;
             let rows = select.query_map(parameters, |row| {
                 let columns: Vec<Value> =
                     (0..14).map(|column| row.get(column).unwrap_or(Value::Null)).collect();
-                let id = TableId(row.get(0)?);
+                let id: i64 = row.get(0)?;
                 let ruleset = quoted(&row.get::<_, String>(1).unwrap_or_default());
-                let description = format!("catalogue row {} ({ruleset}) fails its checksum", id.0);
-                Ok(from_row(&columns).ok_or(BadRow { id, description }))
+                Ok(from_row(&columns)
+                    .ok_or_else(|| format!("catalogue row {id} ({ruleset}) fails its checks")))
             })?;
             rows.collect()
         })
@@ -93,13 +87,17 @@ impl Store {
 
     fn sound_rows(&self, filter: &str, parameters: impl Params + Copy) -> Result<Vec<Table>> {
         let rows = self.rows(filter, parameters)?.into_iter();
-        rows.map(|row| row.map_err(|bad| self.fault(Fault::DamagedTable(bad.description))))
-            .collect()
+        rows.map(|row| row.map_err(|damage| self.fault(Fault::DamagedTable(damage)))).collect()
     }
 
     /// Every table, in an order that does not depend on how the file came to be.
     pub fn tables(&self) -> Result<Vec<Table>> {
         self.sound_rows("ORDER BY ruleset, kind, extent, scope", [])
+    }
+
+    /// The table of this very subject.
+    pub fn table(&self, subject: &Subject) -> Result<Option<Table>> {
+        Ok(self.tables_of(&subject.ruleset())?.into_iter().find(|table| table.subject == *subject))
     }
 
     /// The tables of one ruleset, the smallest first.
@@ -145,21 +143,15 @@ impl Store {
         .map(drop)
     }
 
-    /// Marks a table as unfinished, whether it is new or was in use.
-    pub(super) fn unpublish(&self, id: TableId, subject: &Subject) -> Result<()> {
+    /// Records a new table as unfinished. One that is being mended stays in use.
+    pub(super) fn mark_unfinished(&self, id: TableId, subject: &Subject) -> Result<()> {
         let [ruleset, kind, scope] = subject.columns();
-        self.run(|connection| {
-            connection.execute("DELETE FROM catalogue WHERE id = ?", [id.0])?;
-            connection
-                .execute(
-                    "INSERT OR IGNORE INTO checkpoints VALUES (?, ?, ?, ?)",
-                    (id.0, &ruleset, &kind, &scope),
-                )
-                .map(drop)
-        })
+        let insert = "INSERT OR IGNORE INTO checkpoints SELECT ?1, ?2, ?3, ?4
+                      WHERE ?1 NOT IN (SELECT id FROM catalogue)";
+        self.run(|connection| connection.execute(insert, (id.0, &ruleset, &kind, &scope))).map(drop)
     }
 
-    pub(super) fn remove(&self, id: TableId) -> Result<()> {
+    fn remove(&self, id: TableId) -> Result<()> {
         let places = ["catalogue WHERE id", "checkpoints WHERE id", "blocks WHERE table_id"];
         let delete = |place| {
             self.run(|connection| connection.execute(&format!("DELETE FROM {place} = ?"), [id.0]))
@@ -198,6 +190,13 @@ impl Store {
             Some(id) => Ok(TableId(id)),
             None => self.new_id(),
         }
+    }
+
+    /// A number that changes when another process commits.
+    pub fn data_version(&self) -> Result<i64> {
+        self.run(|connection| {
+            connection.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))
+        })
     }
 
     pub(super) fn new_id(&self) -> Result<TableId> {

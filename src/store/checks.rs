@@ -1,16 +1,12 @@
 //! Finding damage: in SQLite's structure, in the catalogue, and in each table's blocks.
 
 use super::blocks::Block;
-use super::table::TableId;
 use super::{Kind, Store, Subject, Table};
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 
 /// One thing that is wrong with a file, in words.
 pub type Damage = String;
-
-/// A row or some blocks that are part of no sound table.
-type Unusable = (TableId, Damage);
 
 impl Error {
     /// The damage that this error reports, or the error itself if it is of another kind.
@@ -42,8 +38,31 @@ impl Store {
 
     /// The tables whose rows are sound, and the damage in the rest of the catalogue.
     pub fn check_catalogue(&self) -> Result<(Vec<Table>, Vec<Damage>)> {
-        let (tables, unusable) = self.sort_catalogue()?;
-        Ok((tables, unusable.into_iter().map(|(_, damage)| damage).collect()))
+        let (mut tables, mut damage) = (Vec::new(), Vec::new());
+        for row in self.rows("ORDER BY ruleset, kind, extent, scope", [])? {
+            match row {
+                Ok(table) => tables.push(table),
+                Err(bad) => damage.push(bad),
+            }
+        }
+        let select = "SELECT DISTINCT table_id FROM blocks
+                      EXCEPT SELECT id FROM catalogue EXCEPT SELECT id FROM checkpoints";
+        let strays: Vec<i64> = self.run(|connection| {
+            connection.prepare(select)?.query_map([], |row| row.get(0))?.collect()
+        })?;
+        damage
+            .extend(strays.iter().map(|id| format!("table {id} has blocks but no catalogue row")));
+        Ok((tables, damage))
+    }
+
+    /// Every table, once all but their blocks has passed its checks.
+    pub fn listed_tables(&self) -> Result<Vec<Table>> {
+        self.check_structure()?;
+        let (tables, damage) = self.snapshot(|| self.check_catalogue())?;
+        damage
+            .into_iter()
+            .next()
+            .map_or(Ok(tables), |damage| Err(self.fault(Fault::DamagedFile(damage))))
     }
 
     /// The tables whose rows are sound, whatever else is broken.
@@ -53,37 +72,8 @@ impl Store {
 
     /// Every table, once the whole file has passed every check.
     pub fn sound_tables(&self, budget: &Budget) -> Result<Vec<Table>> {
-        self.check_structure()?;
-        let (tables, damage) = self.check_catalogue()?;
-        damage.into_iter().try_for_each(|damage| Err(self.fault(Fault::DamagedTable(damage))))?;
+        let tables = self.listed_tables()?;
         tables.iter().try_for_each(|table| self.require_sound(table, budget)).map(|()| tables)
-    }
-
-    /// Removes the rows and blocks that `check_catalogue` finds fault with, and says what they were.
-    pub fn remove_unusable(&self) -> Result<Vec<Damage>> {
-        let remove = |(id, damage)| self.transaction(|| self.remove(id)).map(|()| damage);
-        self.sort_catalogue()?.1.into_iter().map(remove).collect()
-    }
-
-    fn sort_catalogue(&self) -> Result<(Vec<Table>, Vec<Unusable>)> {
-        let (mut tables, mut unusable) = (Vec::new(), Vec::new());
-        for row in self.rows("ORDER BY ruleset, kind, extent, scope", [])? {
-            match row {
-                Ok(table) => tables.push(table),
-                Err(bad) => unusable.push((bad.id, bad.description)),
-            }
-        }
-        let strays = "SELECT DISTINCT table_id FROM blocks EXCEPT SELECT id FROM catalogue \
-            EXCEPT SELECT id FROM checkpoints";
-        let strays: Vec<i64> = self.run(|connection| {
-            connection.prepare(strays)?.query_map([], |row| row.get(0))?.collect()
-        })?;
-        unusable.extend(
-            strays
-                .into_iter()
-                .map(|id| (TableId(id), format!("table {id} has blocks but no catalogue row"))),
-        );
-        Ok((tables, unusable))
     }
 
     /// Reads a whole table: every checksum, its coverage, its count of entries and its digest.

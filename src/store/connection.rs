@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
@@ -14,6 +15,7 @@ use super::codec::LARGEST_PAYLOAD;
 use super::frame::check_header;
 use super::migrate::{self, MIGRATIONS};
 use crate::atomic_file::{AtomicFile, beside};
+use crate::budget::{INTERRUPTED, Stop};
 use crate::error::{Error, Fault, Result};
 
 static STARTER: &[u8] = include_bytes!("../../data/starter.db");
@@ -57,7 +59,7 @@ impl Store {
         Ok(Self { connection, path: name.into() })
     }
 
-    /// Opens a file for reading, which never changes it.
+    /// Opens a file for reading. That changes it only to undo the write of a killed process.
     pub fn open(path: &Path) -> Result<Self> {
         check_header(path)?;
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
@@ -162,13 +164,22 @@ impl Store {
     }
 }
 
+/// Says whether to try again. After a signal there is just time for a last commit.
+fn wait_for_lock(attempts: i32) -> bool {
+    const PAUSE: Duration = Duration::from_millis(5);
+    let patience =
+        if INTERRUPTED.load(Ordering::Relaxed) { Duration::from_secs(1) } else { PATIENCE };
+    std::thread::sleep(PAUSE);
+    PAUSE * attempts.unsigned_abs() < patience
+}
+
 fn defensive_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
     // With a folder before it, no name is taken for `:memory:` or a URI.
-    let connection = Connection::open_with_flags(
+    let mut connection = Connection::open_with_flags(
         Path::new(".").join(path),
         access | OpenFlags::SQLITE_OPEN_NO_MUTEX,
     )?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_handler(Some(wait_for_lock))?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
@@ -214,6 +225,9 @@ pub(super) fn failure(path: &Path, error: &rusqlite::Error) -> Error {
                 "a write was cut off, and undoing it needs write access to the file and its folder"
                     .into(),
             )
+        }
+        Some(ErrorCode::DatabaseBusy) if INTERRUPTED.load(Ordering::Relaxed) => {
+            return Stop::Interrupted.into();
         }
         Some(ErrorCode::DiskFull) => {
             Fault::Access("the disk is full; all that was committed is kept".into())

@@ -38,6 +38,11 @@ impl Store {
         )
     }
 
+    /// A whole table of values.
+    pub fn values<C: FromIterator<Nimber>>(&self, table: &Table) -> Result<C> {
+        self.entries(table).map(|entry| Ok(entry?.1)).collect()
+    }
+
     /// Each index of a table of values with its value, or each P-position's rank with 0.
     pub fn entries<'a>(
         &'a self,

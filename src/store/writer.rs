@@ -33,7 +33,7 @@ pub struct TableWriter<'a> {
 }
 
 impl<'a> TableWriter<'a> {
-    /// Starts from nothing. What the file has of this subject stays until the first write.
+    /// Starts from nothing. What the file has of this subject stays until it is overwritten.
     pub fn new(store: &'a Store, subject: Subject) -> Result<Self> {
         Ok(Self {
             store,
@@ -144,9 +144,12 @@ impl<'a> TableWriter<'a> {
         self.unsaved_bytes > SAVE_AFTER_BYTES || self.saved_at.elapsed() > SAVE_AFTER
     }
 
-    /// Saves the sealed blocks of a table that queries cannot use yet.
+    /// Saves the sealed blocks, and leaves the catalogue row and any later blocks as they are.
+    /// The same entries make the same blocks, so this can only mend a table that is in use.
     pub fn checkpoint(&mut self) -> Result<()> {
-        self.save(|writer| writer.store.unpublish(writer.id, &writer.subject))
+        self.save(self.sealed_end, |writer| {
+            writer.store.mark_unfinished(writer.id, &writer.subject)
+        })
     }
 
     /// Saves everything and lets queries use it. A table of heaps or pairs can grow afterwards.
@@ -167,7 +170,7 @@ impl<'a> TableWriter<'a> {
         let mut table = self.table(extent, self.subject.entries_among(filled), period);
         table.digest =
             table.digest_of(self.hashes.iter().chain(tail.as_ref().map(|tail| &tail.hash)));
-        self.save(|writer| {
+        self.save(Index::MAX, |writer| {
             tail.iter().try_for_each(|tail| writer.store.insert_block(writer.id, tail))?;
             writer.store.publish(&table)
         })?;
@@ -186,10 +189,11 @@ impl<'a> TableWriter<'a> {
         }
     }
 
-    fn save(&mut self, describe: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+    /// Puts the unsaved blocks in place of those that the file has from there to `end`.
+    fn save(&mut self, end: Index, describe: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
         self.store.transaction(|| {
             let kept = self.unsaved.first().map_or(self.sealed_end, |block| block.range.start);
-            self.store.remove_blocks_from(self.id, kept)?;
+            self.store.remove_blocks(self.id, kept..end)?;
             self.unsaved.iter().try_for_each(|block| self.store.insert_block(self.id, block))?;
             describe(self)
         })?;

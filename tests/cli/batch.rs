@@ -86,3 +86,23 @@ fn input_past_a_limit_is_refused_by_name() {
     sandbox.run("--db games.db build graph-g --edges huge").fails(2, "larger than the limit");
     sandbox.run("--db games.db build --plan huge").fails(2, "larger than the limit");
 }
+
+#[test]
+fn what_a_spreadsheet_may_have_changed_is_refused_or_named() {
+    let sandbox = Sandbox::new();
+    let ask = |file: &str| {
+        sandbox.write("list.csv", file);
+        sandbox.run("query --input list.csv --game nim --format outcome")
+    };
+    for (file, cause) in [
+        ("name;position\na;1,2E+06\n", "decimal comma"),
+        ("1,23E+06\n", "decimal comma"),
+        ("5;1,2E+06\n", "decimal comma"),
+        ("3 1E+17\n", "`1E+17` may have been rounded"),
+        ("name,position\n#1,5\n", "a comment, or a row"),
+    ] {
+        assert_eq!(ask(file).fails(2, cause), "?\n");
+    }
+    assert_eq!(ask("1,1E+00\n1e17\n12,1E+06\n").ok(), "P\nN\nN\n");
+    assert_eq!(ask("kayels 4\nposition\n4\n").fails(0, "title above the header: line 1"), "N\n");
+}

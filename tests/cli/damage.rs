@@ -195,16 +195,3 @@ fn hostile_schemas_and_lengths_are_refused_in_little_memory() {
         sandbox.shell("ulimit -d 30000; nimbase --db copy.db query grundy 13").fails(1, "damaged");
     }
 }
-
-#[test]
-fn a_stray_block_within_a_sound_one_is_found_and_removed() {
-    let sandbox = Sandbox::new();
-    sandbox.build("games.db", "grundy --to 9000");
-    let stray =
-        "INSERT INTO blocks SELECT table_id, 13, stop, checksum, payload FROM blocks LIMIT 1";
-    sandbox.sqlite("games.db").execute_batch(stray).unwrap();
-    sandbox.run("--db games.db verify").fails(1, "damaged");
-    sandbox.build("games.db", "grundy --to 9000");
-    assert_eq!(sandbox.json("--db games.db query grundy:13")["value"], 3);
-    sandbox.ok("--db games.db verify");
-}

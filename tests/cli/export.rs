@@ -38,7 +38,7 @@ fn b_files_and_json_lines_follow_their_rules() {
     let list = "export grundy --table p-positions --from 3 --to 7 --format bfile";
     assert_eq!(sandbox.ok(list), "1 4\n2 7\n");
     assert_eq!(sandbox.ok(&format!("{list} --offset 0")), "0 4\n1 7\n");
-    sandbox.run("export chomp --to 3x3 --format bfile").fails(2, "no sequence");
+    sandbox.run("export chomp --to 3x3 --format bfile").fails(2, "a sequence with a b-file");
     assert_eq!(
         json_lines(&sandbox.ok("export nim --from 2^53-1 --to 2^53 --format jsonl")),
         [
@@ -141,4 +141,19 @@ fn an_sqlite_export_has_plain_rows() {
 fn a_closed_pipe_ends_the_run_quietly() {
     let run = Sandbox::new().shell("(nimbase export nim --to 1e18; echo $? >&2) | head -2");
     assert_eq!((run.out.as_str(), run.err.as_str()), ("heap,value\n0,0\n", "0\n"));
+}
+
+#[test]
+fn lists_by_formula_need_no_walk() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.ok("export lasker --table p-positions --to 1e18"), "heap\n0\n");
+    let records = sandbox.ok("export sub-proper-divisors --table records --from 2^61 --to 2^63-1");
+    assert_eq!(records, format!("heap,value\n{},61\n{},62\n", 1_u64 << 61, 1_u64 << 62));
+    sandbox.run("plot kayles --to 4e9 -o slow.svg --time-limit 0.1").fails(3, "time limit");
+}
+
+#[test]
+fn a_stream_that_is_named_as_the_output_is_appended_to() {
+    let script = "echo kept > log; nimbase export grundy --to 0 -o /dev/stdout >> log; cat log";
+    assert_eq!(Sandbox::new().shell(script).ok(), "kept\nheap,value\n0,0\n");
 }

@@ -198,3 +198,37 @@ fn a_write_that_finds_no_room_loses_nothing() {
         sandbox.run("export nim --to 1e6 -o /dev/full").fails(1, "No space left");
     }
 }
+
+#[test]
+fn an_open_tablebase_sees_what_is_built_later() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.csv", "a,b\n");
+    sandbox.build("games.db", "0.16 --to 4e5; graph-g --edges moves.csv");
+    let mut tablebase = nimbase::Tablebase::open(sandbox.path("games.db")).unwrap();
+    let mut query = nimbase::Query::default();
+    query.sources = nimbase::Sources::Database;
+    let mut values = || {
+        ["0.16:1e9", "graph(g):a"].map(|position| {
+            tablebase.query(&position.parse().unwrap(), &query).unwrap().value.map(|value| value.0)
+        })
+    };
+    assert_eq!(values(), [None, Some(1)]);
+    sandbox.write("moves.csv", "b,a\n");
+    sandbox.build("games.db", "0.16 --to 1e6; graph-g --edges moves.csv --replace");
+    assert_eq!(values(), [sandbox.json("--db games.db query 0.16:1e9")["value"].as_u64(), Some(0)]);
+}
+
+#[test]
+fn a_signal_ends_the_wait_for_a_reader() {
+    let sandbox = Sandbox::new();
+    with_kayles(&sandbox, "games.db");
+    let reader = sandbox.sqlite("games.db");
+    reader.execute_batch("BEGIN").unwrap();
+    reader.query_row("SELECT count(*) FROM blocks", [], |_| Ok(())).unwrap();
+    let build = sandbox.start("--db games.db build grundy --to 99");
+    while !sandbox.path("games.db-lock").exists() {
+        sleep(Duration::from_millis(5));
+    }
+    sandbox.shell(&format!("kill -TERM {}", build.id())).ok();
+    finish(build).fails(143, "interrupted");
+}

@@ -117,3 +117,16 @@ fn both_encodings_of_an_accent_are_one_node_and_letter_case_gets_a_warning() {
         assert_eq!(sandbox.json(&format!("--db games.db query 'graph-g:\"{name}\"'"))["value"], 2);
     }
 }
+
+#[test]
+fn searching_a_graph_keeps_to_the_limits() {
+    let sandbox = Sandbox::new();
+    let chain = (0..20_000).map(|node| format!("{node},{}\n", node + 1));
+    sandbox.write("moves.csv", format!("#.#,0\n{}", chain.collect::<String>()));
+    sandbox.run(LOAD).fails(0, "line 1 was read as a comment");
+    for how in ["--misere", "--source search"] {
+        let query = format!("--db games.db query graph-g:0 {how}");
+        sandbox.run(&format!("{query} --memory-limit 1MB")).fails(3, "memory limit");
+        sandbox.ok(&query);
+    }
+}

@@ -9,6 +9,7 @@ mod faults;
 mod frozen;
 mod graphs;
 mod manual;
+mod mend;
 mod play;
 mod plot;
 mod query;

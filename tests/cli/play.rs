@@ -43,3 +43,22 @@ fn illegal_moves_hints_and_undo_are_answered_patiently() {
 fn a_game_that_cannot_be_played_perfectly_is_not_begun() {
     Sandbox::new().run("play grundy 1e15").fails(3, "out of reach");
 }
+
+#[test]
+fn a_known_win_is_played_even_where_the_other_bites_are_unknown() {
+    assert!(
+        transcript("chomp 30x30", "30 30").contains("The computer plays bite row 2, column 2.")
+    );
+}
+
+#[test]
+fn pins_are_counted_along_the_row() {
+    for (typed, played) in [
+        ("take pin 2", "7 -> 1+5"),
+        ("take pins 3 and 4", "7 -> 2+3"),
+        ("7 -> 6 (take pin 1)", "7 -> 6"),
+    ] {
+        assert!(transcript("kayles 7", typed).contains(&format!("You play {played} ")), "{typed}");
+    }
+    assert!(transcript("kayles 7", "take pins 3 and 5").contains("not a legal move"));
+}

@@ -188,3 +188,26 @@ fn build_saves_the_sound_tables_of_a_file_that_is_cut_short() {
     assert_eq!(sandbox.tables("games.db"), sound);
     assert!(sandbox.read("games.db.damaged") == cut);
 }
+
+#[test]
+fn a_packed_part_has_no_box_within_another() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "chomp --to 10x10; chomp --to 3x200; chomp --to 2x201");
+    sandbox.ok("--db games.db pack -o part.db chomp --to 10x10");
+    assert_eq!(sandbox.tables("part.db").as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn replacing_a_forged_period_builds_all_that_is_asked() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "0.16 --to 1");
+    forge(
+        &sandbox,
+        "games.db",
+        |_| {},
+        "UPDATE catalogue SET preperiod = 0, period = 2, saltus = 0",
+    );
+    sandbox.build("games.db", "0.16 --to 1e4 --replace");
+    sandbox.build("true.db", "0.16 --to 1e4");
+    assert_eq!(sandbox.tables("games.db"), sandbox.tables("true.db"));
+}

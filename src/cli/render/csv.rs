@@ -25,13 +25,21 @@ pub fn rows(
     let Some(Reply { position, answer, .. }) = reply else {
         return writeln!(out, "{line},,,,,,,{error}");
     };
-    let known =
-        [cell(Some(position)), cell(answer.outcome), cell(answer.value), cell(answer.source)]
-            .join(",");
+    let mut asked = cell(Some(position));
+    let known = [cell(answer.outcome), cell(answer.value), cell(answer.source)].join(",");
     let moves = answer.moves.as_deref().unwrap_or_default();
     for listed in moves {
         let result = result_within(position, listed, &listed.after(position), LONGEST_RESULT);
-        writeln!(out, "{line},{known},{},{},{error}", cell(Some(&listed.step)), cell(result))?;
+        writeln!(
+            out,
+            "{line},{asked},{known},{},{},{error}",
+            cell(Some(&listed.step)),
+            cell(result)
+        )?;
+        // A huge sum has many moves, and would make the output quadratic.
+        if asked.len() > LONGEST_RESULT {
+            asked.clear();
+        }
     }
-    if moves.is_empty() { writeln!(out, "{line},{known},,,{error}") } else { Ok(()) }
+    if moves.is_empty() { writeln!(out, "{line},{asked},{known},,,{error}") } else { Ok(()) }
 }

@@ -110,6 +110,15 @@ fn leftover(mut cursor: Cursor<'_>, read: &[Component]) -> Error {
             format!("{rest} follows a node; a name with spaces or signs goes in double quotes");
         return Error::with_example(cause, "'graph(fib):\"3, 4\" + graph(fib):start'");
     }
+    if cursor.peek() == Some('*')
+        && let Some(last) = read.last()
+        && (cursor.rest().starts_with("**") || matches!(last, Component::Chomp(_)))
+    {
+        return Error::with_example(
+            format!("cannot read {rest}: `*` starts a Nim heap"),
+            "chomp:8x10, nim:2^10 or chomp:8x10 + *3",
+        );
+    }
     if cursor.peek() == Some('*') || ruleset::read(&mut cursor).is_ok() {
         return Error::with_example(
             format!("a second ruleset needs a `+` before {rest}"),

@@ -10,11 +10,20 @@ use crate::game::{Component, Move};
 
 /// The move that the text would be in this component. Every move reads back as it displays.
 pub fn parse_move(text: &str, component: &Component) -> Option<Move> {
-    let words = text.to_lowercase();
+    // The words in brackets after a move only say it again.
+    let words = text.split(" (take pin").next()?.to_lowercase();
     let says = |word| words.contains(word);
     let is_take = says("take");
     let step = match (component, &numbers(&words)[..]) {
         (Component::Node(..), _) => Move::Graph(nodes(text)?),
+        (Component::Heap(_, heap), pins @ (&[first] | &[first, _]))
+            if says("pin") && !says(">") =>
+        {
+            let last = pins[pins.len() - 1];
+            let (before, after) = (first.checked_sub(1)?, heap.0.checked_sub(last)?);
+            let take = last.checked_sub(before).filter(|&take| take == 2 || !says("and"))?;
+            Move::Heap(HeapMove::new(take, &[before.min(after), before.max(after)]))
+        }
         (Component::Heap(_, heap), &[take]) if is_take => {
             Move::Heap(HeapMove::new(take, &[heap.0.checked_sub(take)?]))
         }

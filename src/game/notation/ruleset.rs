@@ -34,7 +34,7 @@ pub fn read(cursor: &mut Cursor<'_>) -> Result<Ruleset> {
     let start = *cursor;
     match cursor.take_while(char::is_alphabetic).to_lowercase().as_str() {
         "" => Err(Error::with_example(
-            format!("{} is not a ruleset", quoted(start.word())),
+            format!("{} is not a ruleset; name the game first", quoted(start.word())),
             "nim:3,4,5",
         )),
         "sub" | "s" => Ok(Ruleset::Heap(HeapRules::Subtraction(Arc::new(read_set(cursor)?)))),
@@ -110,12 +110,27 @@ fn read_set(cursor: &mut Cursor<'_>) -> Result<SubtractionSet> {
         next if next == close => return Err(refuse("the subtraction set is empty")),
         _ => SubtractionSet::finite(read_spans(cursor, close.is_some())?),
     };
+    // The catalogue spells `1..2` as `1,2`, and that must be readable too.
+    if set.to_string().matches(',').count() >= SET_TERMS {
+        return Err(too_many_terms());
+    }
+    if cursor.peek() == Some('-') {
+        return Err(refuse("a range is written with two points"));
+    }
     match close {
-        Some(close) if !cursor.eat(close) => {
-            Err(refuse(&format!("the subtraction set lacks its `{close}`")))
-        }
+        Some(close) if !cursor.eat(close) => Err(refuse(&match cursor.rest() {
+            "" => format!("the subtraction set lacks its `{close}`"),
+            rest => format!("the subtraction set needs its `{close}` before {}", quoted(rest)),
+        })),
         _ => Ok(set),
     }
+}
+
+fn too_many_terms() -> Error {
+    Error::with_example(
+        format!("the subtraction set has more than the limit of {SET_TERMS} terms"),
+        SET_EXAMPLE,
+    )
 }
 
 fn read_set_name(cursor: &mut Cursor<'_>) -> Result<SubtractionSet> {
@@ -149,9 +164,7 @@ fn read_spans(cursor: &mut Cursor<'_>, bracketed: bool) -> Result<Vec<Span>> {
         let fault = match (first, spans.len()) {
             (0, _) => "a subtraction set cannot hold 0, since the game would never end".into(),
             _ if last < first => format!("the range {first}..{last} runs backwards"),
-            (_, SET_TERMS) => {
-                format!("the subtraction set has more than the limit of {SET_TERMS} terms")
-            }
+            (_, SET_TERMS) => return Err(too_many_terms()),
             _ => String::new(),
         };
         if !fault.is_empty() {

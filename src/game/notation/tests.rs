@@ -73,6 +73,8 @@ fn doubtful_input_is_refused_with_its_cause_and_an_example() {
         ("treblecross:5", "0.007"),
         ("S1:10 S3:10", "quotes"),
         ("sub(0,1):3", "cannot hold 0"),
+        ("sub(1-3):5", "two points"),
+        ("chomp:8*10", "starts a Nim heap"),
         ("sub(sqares):3", "`squares`"),
         ("wythoff:1,2,3", "exactly two"),
         ("graph(g):3,4", "double quotes"),
@@ -106,4 +108,14 @@ proptest! {
         prop_assert_eq!(&position.to_string().parse::<Position>().unwrap(), &position);
         prop_assert_eq!(&format!("{position:#}").parse::<Position>().unwrap(), &position);
     }
+}
+
+#[test]
+fn a_set_is_accepted_only_if_its_stored_spelling_is() {
+    let pairs = |count| {
+        crate::text::joined((1..=count).map(|at| format!("{}..{}", 3 * at, 3 * at + 1)), ",")
+    };
+    let largest: Ruleset = format!("sub({})", pairs(50_000)).parse().unwrap();
+    assert!(largest.canonical().parse::<Ruleset>().is_ok_and(|again| again == largest));
+    assert!(format!("sub({})", pairs(50_001)).parse::<Ruleset>().is_err());
 }

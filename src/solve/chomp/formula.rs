@@ -80,15 +80,20 @@ impl Family {
     }
 }
 
+/// The bite that leaves two equal arms. It wins, though others may too.
+pub fn bite_to_equal_arms(shape: &Shape) -> Option<Bite> {
+    let board = shape.bounding_box();
+    Some(Bite::new(2, 2)).filter(|&bite| board.rows == board.columns && shape.allows(bite))
+}
+
 /// The theorem by which this shape is a win, though it does not list the winning bites.
 pub fn known_win(shape: &Shape) -> Option<&'static str> {
-    let board = shape.bounding_box();
     if shape.is_full_board() && shape.last_bite().is_some() {
         Some(
             "Gale's strategy stealing: every full board but 1x1 is a win, though the proof names \
              no move",
         )
-    } else if board.rows == board.columns && shape.allows(Bite::new(2, 2)) {
+    } else if bite_to_equal_arms(shape).is_some() {
         Some("the hook rule: biting row 2, column 2 leaves two equal arms")
     } else {
         None

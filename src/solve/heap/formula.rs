@@ -55,6 +55,26 @@ impl Formula {
         })
     }
 
+    /// The heaps of value 0 from `first` on.
+    pub fn p_positions(self, Heap(first): Heap) -> impl Iterator<Item = Heap> {
+        let odd = (first | 1..).step_by(2).take_while(move |_| self == Self::ProperDivisors);
+        (first..1).chain(odd).map(Heap)
+    }
+
+    /// The heaps from `first` on whose value is larger than all before them.
+    pub fn records(self, Heap(first): Heap) -> Box<dyn Iterator<Item = Heap>> {
+        match self {
+            Self::Nim => Box::new((first..).map(Heap)),
+            Self::Lasker => {
+                Box::new((first..).filter(|&heap| heap == 0 || heap % 4 != 0).map(Heap))
+            }
+            Self::ProperDivisors => {
+                let powers = (1..63).map(|power| 1 << power).filter(move |&heap| heap >= first);
+                Box::new((first..1).chain(powers).map(Heap))
+            }
+        }
+    }
+
     /// The moves that leave this value, in order, without walking through the others.
     pub fn moves_to(self, heap: Heap, target: Nimber) -> Box<dyn Iterator<Item = HeapMove>> {
         let leaving =

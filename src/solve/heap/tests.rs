@@ -112,6 +112,21 @@ fn a_period_that_only_seems_to_hold_is_not_claimed() {
 }
 
 #[test]
+fn formulas_list_the_same_heaps_as_walking() {
+    for formula in [Formula::Nim, Formula::Lasker, Formula::ProperDivisors] {
+        let value = |heap| formula.value(Heap(heap));
+        for first in 0..20 {
+            let is_shown = |heap: &Heap| heap.0 < 70;
+            let lost = (first..70).filter(|&heap| value(heap) == Nimber::ZERO);
+            assert!(lost.map(Heap).eq(formula.p_positions(Heap(first)).take_while(is_shown)));
+            let records =
+                (first..70).filter(|&heap| (0..heap).all(|less| value(less) < value(heap)));
+            assert!(records.map(Heap).eq(formula.records(Heap(first)).take_while(is_shown)));
+        }
+    }
+}
+
+#[test]
 fn values_pass_65535() {
     for name in ["sub(1..70000)", "0.3[32]"] {
         let solver = solved(&heap_rules(name), Values::default(), 140_000, Level::new());

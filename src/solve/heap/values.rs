@@ -18,6 +18,14 @@ impl Default for Values {
     }
 }
 
+impl FromIterator<Nimber> for Values {
+    fn from_iter<I: IntoIterator<Item = Nimber>>(stored: I) -> Self {
+        let mut values = Self::default();
+        stored.into_iter().for_each(|value| values.push(value.0 as u32));
+        values
+    }
+}
+
 impl Values {
     pub fn len(&self) -> usize {
         match self {
