@@ -1,16 +1,12 @@
 //! What is timed, and against what.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::Result;
 use crate::contender::{Contender, FRESH_FILE};
 use crate::plain::Work;
-
-const BATCH_QUERIES: usize = 100_000;
+use crate::{Result, files};
 
 pub struct Case {
     pub name: &'static str,
@@ -26,7 +22,7 @@ fn command(program: &str, arguments: &str) -> Contender {
     Contender::new(program, &shlex::split(arguments).unwrap_or_default())
 }
 
-fn nimbase(arguments: &str) -> Contender {
+pub fn nimbase(arguments: &str) -> Contender {
     command(env!("CARGO_BIN_EXE_nimbase"), arguments)
 }
 
@@ -44,7 +40,7 @@ fn heaps(name: &'static str, order: &str, rivals: Vec<Contender>) -> Case {
 }
 
 fn lookup(name: &'static str, arguments: &str, rivals: Vec<Contender>) -> Case {
-    Case { name, own: vec![nimbase(arguments)], rivals, turns_a_round: 1, prepare: heap_files }
+    Case { name, own: vec![nimbase(arguments)], rivals, turns_a_round: 1, prepare: files::heaps }
 }
 
 pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
@@ -94,28 +90,17 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
             "--db heaps.db export grundy",
             rivals(sqlite3, &["-csv -header plain.db 'select * from heap_values'"]),
         ),
+        tenfold("large-sum", "query --game nim --format json --input"),
+        tenfold("large-list", "query --game nim --format json --input"),
+        tenfold("large-set", "query --format json --input"),
+        tenfold("large-code", "query --format json --input"),
+        tenfold("large-graph", &format!("--db {FRESH_FILE} build graph-chain --edges")),
     ]);
     Ok(cases)
 }
 
-/// Grundy's game to 10^7 as packed blocks and as plain rows, and the same random heaps for each.
-fn heap_files(folder: &Path) -> Result<()> {
-    if folder.join("heaps.db").exists() {
-        return Ok(());
-    }
-    nimbase("--db heaps.db build grundy --to 1e7").run(folder)?;
-    nimbase("--db heaps.db export grundy --format sqlite -o plain.db").run(folder)?;
-    // Streamed, because a child's peak memory is at least that of this process.
-    let write = |name, [head, tail]: [&str; 2], line: fn(u32) -> String| -> Result<()> {
-        let mut file = BufWriter::new(File::create(folder.join(name))?);
-        let mut rng = fastrand::Rng::with_seed(1939);
-        write!(file, "{head}")?;
-        (0..BATCH_QUERIES).try_for_each(|_| writeln!(file, "{}", line(rng.u32(..=10_000_000))))?;
-        write!(file, "{tail}")?;
-        Ok(file.flush()?)
-    };
-    let select = |heap| format!("select value from heap_values where heap = {heap};");
-    write("positions.txt", ["", ""], |heap| format!("grundy:{heap}"))?;
-    write("selects.sql", ["", ""], select)?;
-    write("transaction.sql", ["begin;\n", "commit;\n"], select)
+/// The same command on input of a usual size, and on ten times as much.
+fn tenfold(name: &'static str, arguments: &str) -> Case {
+    let [usual, large] = [1, 10].map(|scale| vec![nimbase(&format!("{arguments} {name}-{scale}"))]);
+    Case { name, own: large, rivals: usual, turns_a_round: 1, prepare: files::growing_input }
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod contender;
+mod files;
 mod plain;
 
 use std::error::Error;
