@@ -54,10 +54,36 @@ impl Scan<'_, '_> {
         self.sequence.value(Heap(heap))
     }
 
+    /// The next smaller part worth trying, from `first` on. Stored values are compared in runs,
+    /// since a split into two heaps usually takes hundreds of tries.
+    fn skip_misses(&mut self, removal: Removal, mut first: u64) -> Result<u64> {
+        const RUN: u64 = 64;
+        let Sequence::Stored(store, stored) = self.sequence else { return Ok(first) };
+        if stored.table.period.is_some() || removal.digit.leaves(3) {
+            return Ok(first);
+        }
+        let [mut smaller, mut larger] = [[Nimber::ZERO; RUN as usize]; 2];
+        while first + RUN <= removal.largest_first_part() {
+            self.steps += 1;
+            self.budget.check_at(self.steps)?;
+            stored.fill(store, first, &mut smaller)?;
+            stored.fill(store, removal.rest - first - (RUN - 1), &mut larger)?;
+            let mut sums =
+                smaller.iter().zip(larger.iter().rev()).map(|(&small, &large)| small + large);
+            match sums.position(|sum| sum == self.target) {
+                Some(hit) => return Ok(first + hit as u64),
+                None => first += RUN,
+            }
+        }
+        Ok(first)
+    }
+
     /// Whether the visitor still wants more.
     fn splits(&mut self, removal: Removal) -> Result<bool> {
         let mut lull = Lull { period: self.sequence.period(), since: 1 };
-        for first in 1..=removal.largest_first_part() {
+        let mut first = 0;
+        while first < removal.largest_first_part() {
+            first = self.skip_misses(removal, first + 1)?;
             if lull.is_long_at(first) {
                 break;
             }

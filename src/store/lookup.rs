@@ -91,12 +91,25 @@ impl ValueTable {
     /// The index is within the table's extent.
     #[inline]
     pub fn get(&mut self, store: &Store, index: Index) -> Result<Nimber> {
-        let number = index / VALUES_PER_BLOCK;
-        let slot = number as usize & (self.cache.len() - 1);
-        match self.cache[slot].as_deref() {
-            Some((cached, block)) if *cached == number => Ok(block.get(index % VALUES_PER_BLOCK)),
-            _ => self.load(store, index, slot),
+        Ok(self.block(store, index)?.get(index % VALUES_PER_BLOCK))
+    }
+
+    /// The values from `start` on, all of which are within the extent.
+    #[inline]
+    pub fn fill(
+        &mut self,
+        store: &Store,
+        mut start: Index,
+        mut values: &mut [Nimber],
+    ) -> Result<()> {
+        while !values.is_empty() {
+            let (block, first) = (self.block(store, start)?, start % VALUES_PER_BLOCK);
+            let (run, later) =
+                values.split_at_mut(values.len().min((VALUES_PER_BLOCK - first) as usize));
+            (first..).zip(&mut *run).for_each(|(at, value)| *value = block.get(at));
+            (start, values) = (start + run.len() as Index, later);
         }
+        Ok(())
     }
 
     /// The value of a heap that the table or its period reaches.
@@ -105,12 +118,19 @@ impl ValueTable {
         self.get(store, self.table.period.map_or(heap, |period| period.reduce(heap)).0)
     }
 
-    #[inline(never)]
-    fn load(&mut self, store: &Store, index: Index, slot: usize) -> Result<Nimber> {
-        let block = store.value_block(&self.table, &store.block(&self.table, index)?)?;
-        let value = block.get(index % VALUES_PER_BLOCK);
-        self.cache[slot] = Some(Box::new((index / VALUES_PER_BLOCK, block)));
-        Ok(value)
+    #[inline]
+    fn block(&mut self, store: &Store, index: Index) -> Result<&ValueBlock> {
+        let number = index / VALUES_PER_BLOCK;
+        let slot = number as usize & (self.cache.len() - 1);
+        let slot = &mut self.cache[slot];
+        slot.take_if(|cached| cached.0 != number);
+        match slot {
+            Some(cached) => Ok(&cached.1),
+            empty => {
+                let block = store.value_block(&self.table, &store.block(&self.table, index)?)?;
+                Ok(&empty.insert(Box::new((number, block))).1)
+            }
+        }
     }
 }
 

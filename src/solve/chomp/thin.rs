@@ -151,35 +151,59 @@ impl Thin<'_> {
                     .words,
             );
         }
+        let mut lines = Lines { rank: self.end, widest, known_end, known, found };
+        // With the number of sheets fixed, the loops over them are unrolled.
+        match &mut sheets[..] {
+            [only] => lines.solve(&mut [only])?,
+            [first, second] => lines.solve(&mut [first, second])?,
+            sheets => lines.solve(sheets)?,
+        }
+        self.end = lines.rank;
+        Ok(())
+    }
+}
+
+/// The walk over one sheet, a length of the second last row at a time.
+struct Lines<'a, 'b> {
+    rank: Rank,
+    widest: Length,
+    known_end: Rank,
+    known: &'a mut Peekable<Entries<'b>>,
+    found: &'a mut Vec<Rank>,
+}
+
+impl Lines<'_, '_> {
+    #[inline(always)]
+    fn solve(&mut self, sheets: &mut [&mut [u64]]) -> Result<()> {
         // What wins by a bite in the second last row.
-        let mut line = vec![0; widest / 64 + 3];
-        let mut rank = self.end;
-        for upper in 0..=widest {
-            let (start, end) = (Sheet::start(upper), rank + upper as Rank + 1);
-            let lower = if end <= known_end {
+        let mut line = vec![0; self.widest / 64 + 3];
+        let (mut rank, mut start) = (self.rank, 0);
+        for upper in 0..self.widest + 1 {
+            let (words, end) = (upper / 64 + 1, rank + upper as Rank + 1);
+            let lower = if end <= self.known_end {
                 let entry =
-                    known.next_if(|entry| !matches!(entry, Ok((known, _)) if *known >= end));
+                    self.known.next_if(|entry| !matches!(entry, Ok((known, _)) if *known >= end));
                 entry.transpose()?.and_then(|(known, _)| Some(known.checked_sub(rank)? as Length))
             } else {
                 let marks = |word: usize| {
                     sheets.iter().fold(line[word], |marks, sheet| marks | sheet[start + word])
                 };
                 let full = sheets.iter().fold(line[0], |full, sheet| full.max(sheet[start]));
-                let first_open = (full as usize..=upper / 64)
+                let first_open = (full as usize..words)
                     .map(|word| (word, marks(1 + word)))
                     .find(|(_, marks)| *marks != u64::MAX);
                 first_open.map(|(word, marks)| 64 * word + marks.trailing_ones() as Length)
             };
             // Rank 0 is the empty board, which is no position.
             if let Some(lower) = lower.filter(|&lower| lower <= upper && rank > 0) {
-                found.push(rank + lower as Rank);
+                self.found.push(rank + lower as Rank);
                 set(&mut line, lower);
                 sheets.iter_mut().for_each(|sheet| set(&mut sheet[start..], lower));
             }
             widen_row(&mut line, upper);
-            rank = end;
+            (rank, start) = (end, start + 1 + words);
         }
-        self.end = rank;
+        self.rank = rank;
         Ok(())
     }
 }
