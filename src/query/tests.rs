@@ -150,7 +150,7 @@ proptest! {
 #[test]
 fn splits_that_are_compared_in_runs_are_those_of_a_walk() {
     // Long enough for runs that cross the end of a block.
-    for heaps in ["grundy:4159,8300,9001", "0.6:4200,8255", "0.007:4161 + *9"] {
+    for heaps in ["grundy:4159,8300,9001", "0.6:4200,8257", "0.007:4161 + *9"] {
         let position: Position = heaps.parse().unwrap();
         let [stored, walked] = [Sources::Database, Sources::Search].map(|sources| {
             let query = Query { sources, ..Query::default() };
