@@ -110,7 +110,7 @@ impl Arguments {
     }
 }
 
-struct Session<'a> {
+struct Responder<'a> {
     settings: &'a Settings,
     arguments: &'a Arguments,
     query: Query,
@@ -125,7 +125,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     let start = || {
         let tablebase = Tablebase::new(settings.open()?);
         let query = arguments.query(settings);
-        Ok::<_, Error>(Session {
+        Ok::<_, Error>(Responder {
             settings,
             arguments,
             query,
@@ -139,14 +139,14 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         return start()?.answer_list(input, game);
     }
     let position = parse_position(&arguments.position.join(" "), game.as_ref())?;
-    let mut session = start()?;
-    let reply = session.ask(position)?;
-    let gap = session.write(1, Ok(&reply))?;
-    session.out.flush().map_err(stdout_error)?;
+    let mut responder = start()?;
+    let reply = responder.ask(position)?;
+    let gap = responder.write(1, Ok(&reply))?;
+    responder.out.flush().map_err(stdout_error)?;
     gap.map_or(Ok(Status::Done), |gap| Err(Error::Unknown(gap)))
 }
 
-impl Session<'_> {
+impl Responder<'_> {
     fn ask(&mut self, position: Position) -> Result<Reply> {
         let mut answer = self.tablebase.query(&position, &self.query)?;
         let explains = self.arguments.explain && !self.query.outcome_only;
