@@ -26,11 +26,8 @@ pub struct Graphs(FxHashMap<GraphName, StoredGraph>);
 
 impl StoredGraph {
     fn id(&mut self, store: &Store, name: &NodeName) -> Result<NodeId> {
-        let mut id = self.nodes.find(store, name)?;
-        if id.is_none() {
-            id = self.nodes.find(store, &NodeName::new(&stored_spelling(name.as_str())?)?)?;
-        }
-        id.ok_or_else(|| {
+        let stored = NodeName::new(&stored_spelling(name.as_str())?)?;
+        self.nodes.find(store, &stored)?.ok_or_else(|| {
             let ruleset = self.nodes.table.subject.ruleset();
             let list = format!("nimbase export {}", shell_word(&ruleset.to_string()));
             Error::input(format!(

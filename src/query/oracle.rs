@@ -10,13 +10,9 @@ use super::wythoff::Wythoff;
 use super::{Gap, Source, Sources};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-
 use crate::game::heap::HeapRules;
-
 use crate::game::{Component, Move, Nimber};
-
 use crate::solve::misere::AnyGame;
-
 use crate::store::Store;
 use crate::text::shortened;
 

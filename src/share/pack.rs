@@ -21,17 +21,13 @@ pub fn pack(
         progress.begin("packing", 0, tables.len() as u64);
         for (done, table) in (1..).zip(tables) {
             source.require_sound(table, budget)?;
-            match bound
-                .map(|bound| part_within(table, bound))
-                .filter(|part| Some(part) != table.bound().as_ref())
-            {
+            match bound.map(|bound| part_within(table, bound)) {
+                // Cut to one bound, a box can fall within another.
                 Some(part) if holder(copy, &table.subject, &part)?.is_some() => {}
-                Some(part) => copy_part(source, table, &part, copy, budget)?,
-                None if copy
-                    .tables_of(&table.subject.ruleset())?
-                    .iter()
-                    .any(|packed| packed.supersedes(table)) => {}
-                None => copy.copy_table(source, table, budget)?,
+                Some(part) if Some(&part) != table.bound().as_ref() => {
+                    copy_part(source, table, &part, copy, budget)?
+                }
+                _ => copy.copy_table(source, table, budget)?,
             }
             progress.advance(done);
         }

@@ -77,9 +77,10 @@ impl Store {
                 let columns: Vec<Value> =
                     (0..14).map(|column| row.get(column).unwrap_or(Value::Null)).collect();
                 let id: i64 = row.get(0)?;
-                let ruleset = quoted(&row.get::<_, String>(1).unwrap_or_default());
-                Ok(from_row(&columns)
-                    .ok_or_else(|| format!("catalogue row {id} ({ruleset}) fails its checks")))
+                Ok(from_row(&columns).ok_or_else(|| {
+                    let ruleset = quoted(&row.get::<_, String>(1).unwrap_or_default());
+                    format!("catalogue row {id} ({ruleset}) fails its checks")
+                }))
             })?;
             rows.collect()
         })

@@ -99,7 +99,7 @@ impl Splits {
     pub fn mark(&self, values: &[Small], heap: Index, parts: Range<Index>, seen: &mut [bool]) {
         let Some(below) = seen.len().checked_sub(1) else { return };
         for (rest, parts) in self.ranges(heap, parts) {
-            let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+            let larger = larger_parts(values, rest, &parts);
             for (small, large) in values[parts].iter().zip(larger.iter().rev()) {
                 seen[usize::from(small ^ large) & below] = true;
             }
@@ -111,7 +111,7 @@ impl Splits {
         options.clear();
         for start in (first_part..=heap / 2).step_by(STRETCH) {
             for (rest, parts) in self.ranges(heap, start..start + STRETCH) {
-                let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+                let larger = larger_parts(values, rest, &parts);
                 dispatch!(self.vectors, simd => append_xors(simd, &values[parts], larger, options));
             }
         }
@@ -128,7 +128,7 @@ impl Splits {
         let (mut start, mut length) = (parts.start, STRETCH);
         while start < parts.end.min(heap) {
             for (rest, parts) in self.ranges(heap, start..parts.end.min(start + length)) {
-                let larger = &values[rest + 1 - parts.end..=rest - parts.start];
+                let larger = larger_parts(values, rest, &parts);
                 let smaller = &values[parts.clone()];
                 if let Some(at) =
                     dispatch!(self.vectors, simd => first_with_xor(simd, smaller, larger, target))
@@ -143,6 +143,12 @@ impl Splits {
         }
         None
     }
+}
+
+/// The values of what these smaller `parts` leave of `rest` counters, the last part's first.
+#[inline]
+fn larger_parts<'a>(values: &'a [Small], rest: Index, parts: &Range<Index>) -> &'a [Small] {
+    &values[rest + 1 - parts.end..=rest - parts.start]
 }
 
 #[simd]

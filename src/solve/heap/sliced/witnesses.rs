@@ -71,8 +71,8 @@ fn candidates(space: Space<'_>, values: &[Small], planes: &Planes) -> Vec<Vec<Wi
 
 /// Moves to `useful` each witness that serves a heap which none before it does.
 ///
-/// Frequency alone chooses badly: values follow the heap's residue in many games, so all the
-/// likeliest witnesses may serve the same third of the heaps.
+/// Frequency alone chooses badly: values come in nearly periodic runs, so the likeliest witnesses
+/// tend to serve the same heaps.
 #[simd]
 fn take_cover<S: Simd>(
     simd: S,
