@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::playfield::Row;
-use super::row::{Pieces, Stretch};
-use super::{HeapMove, HeapRules, drawing};
+use super::row::{Pieces, Row, Stretch, drawing};
+use super::{HeapMove, HeapRules};
 use crate::error::Result;
 use crate::family::{Appearance, Family, Playfield};
 use crate::picture::{Drawing, counters};

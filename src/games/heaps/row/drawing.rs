@@ -1,8 +1,8 @@
 //! A row of pins, or the pawns of Dawson's chess, as a picture.
 
-use super::HeapMove;
-use super::row::{Pieces, Stretch};
+use super::{Pieces, Stretch};
 use crate::error::Result;
+use crate::games::heaps::HeapMove;
 use crate::picture::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
 use crate::theory::Heap;
 

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{HeapMove, HeapRules};
+use crate::games::heaps::{HeapMove, HeapRules};
 use crate::theory::Heap;
 
 /// What stands at each place of a row.

@@ -1,8 +1,11 @@
 //! A row of pins or pawns in the course of a game. Every place keeps its number.
 
+pub mod drawing;
+mod stretch;
+
 use std::rc::Rc;
 
-use super::row::{Pieces, Stretch};
+pub use self::stretch::{Pieces, Stretch};
 use super::{HeapMove, HeapRules, typed_move};
 use crate::family::{Playfield, Turn};
 use crate::notation::TypedMove;
