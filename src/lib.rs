@@ -95,6 +95,7 @@ pub use family::{Source, Sources, Summary, View};
 pub use games::chomp::Bite;
 pub use games::graphs::NodeName;
 pub use games::heaps::HeapMove;
+pub use games::heaps::row::Places;
 pub use games::placement::Pick;
 pub use games::wythoff::Pair;
 pub use games::{Move, Position, Ruleset};

@@ -71,7 +71,7 @@ class Component:
 
 @final
 class Move:
-    """A move. It also has its own game's fields, such as `take`, or `row` and `column`."""
+    """A move. It also has its own game's fields, such as `take`, `places`, or `row` and `column`."""
 
     @property
     def component(self) -> int: ...

@@ -145,7 +145,7 @@ impl Component {
     }
 }
 
-/// A move. It also has its own game's fields, such as `take` and `leave`, or `row` and `column`.
+/// A move. It also has its own game's fields, such as `take`, `leave` and `places`, or `row` and `column`.
 #[pyclass(frozen, module = "nimbase")]
 pub struct Move {
     reply: Arc<Reply>,
@@ -207,7 +207,11 @@ impl Move {
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         use nimbase::Move::{Bite, FibonacciNim, Heap, Wythoff};
         let step = &self.listed().step;
-        let fields = serde_json::to_value(step).map_err(|error| internal(&error.to_string()))?;
+        let mut fields =
+            serde_json::to_value(step).map_err(|error| internal(&error.to_string()))?;
+        if let Some(places) = self.listed().places(&self.reply.position) {
+            fields["places"] = serde_json::json!(places);
+        }
         // JSON writes a large number as a string. In other games, a string is a name.
         to_python(py, &fields, matches!(step, Heap(_) | Bite(_) | Wythoff(_) | FibonacciNim(_)))
     }

@@ -26,7 +26,14 @@ def assert_has_fields(ours, fields):
 
 @pytest.mark.parametrize(
     "position",
-    ["chomp:3x4", "grundy:5,8 + nim:3", "wythoff:3,4 + fibonacci-nim:7", "cram:2x3", "nim:0"],
+    [
+        "chomp:3x4",
+        "grundy:5,8 + nim:3",
+        "wythoff:3,4 + fibonacci-nim:7",
+        "cram:2x3",
+        "nim:0",
+        "kayles:IXIIII + dawsons-chess:5",
+    ],
 )
 def test_an_answer_has_the_fields_of_the_programs_json(position):
     printed = program("query", position, "--moves", "all", "--remoteness", "--format", "json")

@@ -70,6 +70,7 @@ Examples:
   nimbase query chomp 8x10 --moves winning
   nimbase query grundy 5 8 13 --explain
   nimbase query 'sub(1..3):9 + kayles:1e18 + *3' --format json
+  nimbase query kayles:IXIIIIIIIIIII
   nimbase query nim 1 1 3 5 --misere
   nimbase query nim 2 3 5 7 --remoteness
   nimbase query --input games.txt --game nim --format outcome";

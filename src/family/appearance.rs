@@ -1,9 +1,8 @@
 //! How a family's positions look on paper and on the screen.
 
 use std::fmt;
-use std::rc::Rc;
 
-use super::{Family, Playfield};
+use super::Family;
 use crate::error::Result;
 use crate::picture::{Drawing, game_graph};
 
@@ -39,13 +38,5 @@ pub trait Appearance: Family {
     /// How a player types a move in this ruleset, in a sentence. `play` adds a legal example.
     fn move_help(&self) -> &'static str {
         Self::MOVE_HELP
-    }
-
-    /// The board for `play`, if its places must keep their names when a move splits the state.
-    fn playfield(
-        &self,
-        _state: &Self::State,
-    ) -> Option<Rc<dyn Playfield<Self::State, Self::Step>>> {
-        None
     }
 }

@@ -16,7 +16,6 @@ mod context;
 mod export;
 mod layout;
 mod misere;
-mod playfield;
 mod probe;
 mod ranked;
 mod remoteness;
@@ -36,7 +35,6 @@ pub use self::layout::{Estimate, Layout, RankedStates};
 pub use self::misere::{
     Covering, Numbered, Numbering, QuotientLayout, QuotientProbe, no_misere_tables,
 };
-pub use self::playfield::{Playfield, Turn};
 pub use self::probe::{Probe, Reason, Visit, walk_moves_to};
 pub use self::ranked::{Known, Ranked, RankedLayout, Sink, StoredValues, Stretch, store_solved};
 pub use self::remoteness::LoneRemoteness;

@@ -81,11 +81,6 @@ pub trait Family: Tables + Clone + Eq + Hash + Debug + Send + Sync + 'static {
         0
     }
 
-    /// The move in other words, for people.
-    fn remark(&self, _step: &Self::Step) -> Option<String> {
-        None
-    }
-
     /// Draws a state as text, with a move marked in it.
     fn draw(
         &self,

@@ -122,8 +122,12 @@ impl Component {
         with_component!(self, |rules, state| rules.read_step(state, &typed).map(wrap(rules)))
     }
 
-    pub fn remark(&self, step: &Move) -> Option<String> {
-        with_component!(self, |rules, _| rules.remark(rules.own_step(step)?))
+    pub fn lines(&self) -> Vec<String> {
+        with_component!(self, |rules, state| rules.lines(state))
+    }
+
+    pub fn move_help(&self) -> &'static str {
+        with_component!(self, |rules, _| rules.move_help())
     }
 
     pub fn move_in_words(&self, step: &Move) -> String {

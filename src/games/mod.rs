@@ -6,7 +6,7 @@ mod component;
 mod misere;
 mod oracle;
 mod parse;
-mod playfield;
+mod part;
 mod position;
 mod ruleset;
 pub mod saved;
@@ -16,7 +16,7 @@ pub use self::oracle::Oracle;
 pub use self::parse::parse_position;
 #[cfg(feature = "cli")]
 pub use self::parse::{forms, named_rulesets};
-pub use self::playfield::AnyPlayfield;
+pub use self::part::{Part, PartMove};
 pub use self::position::{AnyGame, Position};
 pub use self::ruleset::Ruleset;
 

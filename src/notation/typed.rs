@@ -12,7 +12,8 @@ pub struct TypedMove<'a> {
 impl<'a> TypedMove<'a> {
     pub fn new(text: &'a str) -> Self {
         // The words in brackets after a move only say it again.
-        let words = text.split(" (take").next().unwrap_or_default().to_lowercase();
+        let repeated = [" (take", " (advance"].iter().find_map(|start| text.find(start));
+        let words = text[..repeated.unwrap_or(text.len())].to_lowercase();
         Self { text, numbers: numbers(&words), words }
     }
 

@@ -30,6 +30,7 @@ mod recorded;
 mod remoteness;
 mod remove;
 mod repair;
+mod rows;
 mod several;
 mod share;
 mod signals;

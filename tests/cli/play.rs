@@ -98,6 +98,16 @@ fn moves_are_taken_as_people_type_them() {
         ("nim 3 4", "4", "take 4 from 4"),
         ("nim 3 4", "Remove 1 from 4", "take 1 from 4"),
         ("nim 3 4", "part 2: 1", "take 1 from 4"),
+        ("nim 3 4 5", "take 2 from heap 1", "take 2 from 3"),
+        ("nim 3 4 5", "Take 2 from pile #3.", "take 2 from 5"),
+        ("nim 3 4 5", "heap 2: 1", "take 1 from 4"),
+        ("nim 3 4 5", "take 1 from heap 5", "take 1 from 5"),
+        ("nim 3 4 5", "take 1 from the heap of 3", "take 1 from 3"),
+        ("nim 7", "take 2 from heap 1", "take 2 from 7"),
+        ("grundy 7 9", "split heap 2 into 2 and 7", "split 9 into 2 and 7"),
+        ("officers 4 6", "take 1 from heap 2, leaving 2 and 3", "take 1 from 6, leaving 2 and 3"),
+        ("fibonacci-nim 9", "take 2 from heap 1", "take 2"),
+        ("wythoff 3 5", "take 1 from heap 2", "take 1 from the second heap"),
         ("grundy 7", "2", "split 7 into 2 and 5"),
         ("grundy 7 9", "4 3", "split 7 into 3 and 4"),
         ("officers 6", "2+3", "take 1 from 6, leaving 2 and 3"),
@@ -105,6 +115,11 @@ fn moves_are_taken_as_people_type_them() {
         ("kayles 7", "6, 5", "take pins 5 and 6"),
         ("kayles 3 7", "7 -> 6 (take pin 1) in part 2 (kayles:7)", "take pin 1 in part 2"),
         ("dawsons-chess 5", "5", "advance the pawn in column 5"),
+        (
+            "dawsons-chess 5",
+            "5 -> 3 (advance the pawn in column 1 or column 5)",
+            "advance the pawn in column 1",
+        ),
         ("cram 2x3", "1 2 2 2", "cover row 1, column 2 and row 2, column 2"),
         ("wythoff 3 5", "1 1", "take 1 from both heaps"),
         ("wythoff 3 5", "down 2", "take 2 from the second heap"),
@@ -132,7 +147,7 @@ fn every_listed_move_and_the_example_in_the_help_can_be_typed() {
         .filter_map(|line| line.strip_prefix("  "));
     let examples = text.split("For example: `").skip(1).filter_map(|rest| rest.split('`').next());
     let moves: Vec<&str> = listed.chain(examples).collect();
-    assert_eq!(moves.len(), 22 + 8, "{text}");
+    assert_eq!(moves.len(), 27 + 8, "{text}");
     let replay = transcript(sum, &moves.join(";undo;"));
     let understood =
         replay.lines().filter_map(|line| line.strip_prefix("Player 1 ")?.strip_suffix('.'));

@@ -85,6 +85,17 @@ fn an_exercise_gives_nothing_away_and_its_key_marks_each_winning_move() {
         ("grundy 6", &["split 6 into 2 and 4"], 0),
         ("kayles 4", &["take pins 2 and 3"], 2),
         ("dawsons-chess 5", &["advance the pawn in column 3"], 9),
+        ("dawsons-chess 2", &["advance the pawn in column 1", "advance the pawn in column 2"], 12),
+        ("kayles:IXIIIIIIIIIII", &["take pin 6", "take pin 10"], 2),
+        ("nim 1 1 1", &["take 1 from 1"; 3], 3),
+        (
+            "cram 1x3",
+            &[
+                "cover row 1, column 1 and row 1, column 2",
+                "cover row 1, column 2 and row 1, column 3",
+            ],
+            4,
+        ),
         ("officers 5", &["take 1 from 5, leaving 2 and 2", "take 1 from 5"], 2),
         (
             "wythoff 2 2",
@@ -107,6 +118,34 @@ fn an_exercise_gives_nothing_away_and_its_key_marks_each_winning_move() {
             .collect();
         assert_eq!((&marked[..], marks(&key, REMOVED)), (moves, removed), "{position}");
     }
+}
+
+#[test]
+fn a_key_leaves_out_no_winning_move() {
+    let key = picture("dawsons-chess:18 --moves winning");
+    let column =
+        |text: &str| text.strip_prefix("Winning move: advance the pawn in column ")?.parse().ok();
+    assert_eq!(Vec::<u8>::from_iter(texts(&key).into_iter().filter_map(column)), [5, 7, 12, 14]);
+    let key = picture(&format!("nim{} --moves winning", " 1".repeat(15)));
+    assert_eq!(key.matches("take 1 from 1").count(), 15);
+    assert!(key.contains("more winning moves:") && key.contains("take 1 from 1 in part 15"));
+}
+
+#[test]
+fn a_row_is_drawn_with_its_gaps() {
+    let exercise = picture(&format!("kayles:{}", "IX".repeat(30)));
+    assert_eq!((marks(&exercise, PIECE), texts(&exercise).last()), (30, Some(&"60")));
+}
+
+#[test]
+fn a_large_graph_speaks_of_replies_only_if_there_are_some() {
+    let edges: String = (0..30).map(|node| format!("start,n{node}\n")).collect();
+    let note = |edges: &str| {
+        let svg = picture_in(&with_graph(edges), "--db games.db plot graph-g:start");
+        texts(&svg).last().unwrap().to_string()
+    };
+    assert_eq!(note(&edges), "n29");
+    assert_eq!(note(&format!("{edges}n0,end\n")), "Every move is shown, but not the replies.");
 }
 
 #[test]

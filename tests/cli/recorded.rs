@@ -47,7 +47,16 @@ fn extends(new: &Value, old: &Value) -> bool {
 fn line_agrees(new: &str, old: &str) -> bool {
     match (serde_json::from_str(new), serde_json::from_str(old)) {
         (Ok(new), Ok(old @ Value::Object(_))) => extends(&new, &old),
-        _ => new == old,
+        _ => without_places(new) == without_places(old),
+    }
+}
+
+/// A move in a row game is followed by its places, in words that are meant for people.
+fn without_places(line: &str) -> String {
+    let split = line.split_once(" (take pin").or_else(|| line.split_once(" (advance the pawn"));
+    match split.and_then(|(before, rest)| Some((before, rest.split_once(')')?.1))) {
+        Some((before, after)) => [before, after].concat(),
+        None => line.into(),
     }
 }
 
@@ -116,11 +125,13 @@ fn tables_are_built_queried_exported_packed_and_merged() {
 }
 
 #[test]
-fn only_a_new_json_field_is_forgiven() {
+fn only_a_new_json_field_and_the_words_for_places_are_forgiven() {
     let old = r#"{"moves":[{"wins":true}],"value":null}"#;
     assert!(line_agrees(r#"{"moves":[{"wins":true,"draws":false}],"value":null}"#, old));
     assert!(!line_agrees(r#"{"moves":[{"wins":true}]}"#, old));
     assert!(!line_agrees(r#"{"moves":[{"wins":false}],"value":null}"#, old));
     assert!(!line_agrees(r#"{"moves":[],"value":null}"#, old));
     assert!(!line_agrees("1 ", "1"));
+    assert!(line_agrees("3 -> 2 (take pin 1 or pin 3), a", "3 -> 2 (take pin 1), a"));
+    assert!(!line_agrees("3 -> 2 (take pin 1 or pin 3), a", "3 -> 2 (take pin 1), b"));
 }

@@ -159,7 +159,7 @@ impl Game {
 
     fn hint(&mut self) -> Result<()> {
         let Advice { verdict, best } = self.referee.advise_with_remoteness(&self.tabletop)?;
-        tell(&match (verdict, best.map(|best| best.words)) {
+        tell(&match (verdict, best.map(|best| best.words_for_all_places)) {
             (Some(Verdict::Win), Ok(best)) => format!("You can win: {best}."),
             (Some(Verdict::Draw), Ok(best)) => {
                 format!("You cannot force a win, but you can draw: {best}.")
@@ -195,7 +195,7 @@ impl Game {
                 show(before.lines())?;
                 tell(&format!("{} move was: {}.", player.possessive(), choice.words))?;
                 if let Some(winning) = winning {
-                    tell(&format!("A winning move was: {}.", winning.words))?;
+                    tell(&format!("A winning move was: {}.", winning.words_for_all_places))?;
                 }
                 tell("")
             }

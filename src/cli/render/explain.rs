@@ -127,11 +127,13 @@ fn why_it_wins(
             "For that, {name} must go from value {own} to {own} xor {total} = {target}."
         )?;
     }
-    let (words, left) = (moved.move_in_words(&listed.step), listed.after(&reply.position));
+    let places = listed.places(&reply.position).map(|places| places.to_string());
+    let words = places.unwrap_or_else(|| moved.move_in_words(&listed.step));
+    let left = listed.after(&reply.position);
     writeln!(
         out,
         "So {}. That leaves {}, which has value {}.",
-        shortened(&words, 60),
+        shortened(&words, 120),
         shortened(&format!("{left:#}"), 60),
         sum_in_words(after)
     )

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{LONGEST_RESULT, Reply, result_within};
+use crate::games::heaps::row::Places;
 use crate::games::{Component, Move, Position};
 use crate::input::LineNumber;
 use crate::ops::query::ListedMove;
@@ -84,6 +85,8 @@ struct JsonMove<'a> {
     wins: Option<bool>,
     #[serde(flatten)]
     details: &'a Move,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    places: Option<Places>,
     text: Text<&'a Move>,
     after: String,
     result: Option<String>,
@@ -100,6 +103,7 @@ impl<'a> JsonMove<'a> {
             component: listed.component + 1,
             wins: listed.wins,
             details: &listed.step,
+            places: listed.places(position),
             text: Text(&listed.step),
             after: format!("{after:#}"),
             result,

@@ -47,7 +47,11 @@ fn result_within(
     after: &Position,
     most: usize,
 ) -> Option<String> {
+    within(position.shown_after(listed.component, &listed.step, after), most)
+}
+
+/// The text in its alternate form, unless it is longer than `most` characters.
+fn within(text: impl fmt::Display, most: usize) -> Option<String> {
     let mut capped = Capped { text: String::new(), room: most };
-    let result = fmt::from_fn(|f| Position::write(position.replacing(listed.component, after), f));
-    write!(capped, "{result:#}").ok().map(|()| capped.text)
+    write!(capped, "{text:#}").ok().map(|()| capped.text)
 }

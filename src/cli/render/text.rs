@@ -29,29 +29,24 @@ pub fn short_component(component: &Component) -> String {
     shortened(&component.to_string(), 40).into_owned()
 }
 
-/// The move; in a sum, where it is made; and any other words that its game has for it.
-fn move_in_words(Reply { position, explanation, .. }: &Reply, listed: &ListedMove) -> String {
-    let components = position.components();
+/// The move, its places in a row, and in a sum the part that it is made in.
+fn move_in_words(position: &Position, listed: &ListedMove) -> String {
+    let (components, index) = (position.components(), listed.component);
     let mut words = shortened(&listed.step.to_string(), LINE).into_owned();
-    let component = &components[listed.component];
-    if let Some(remark) = component.remark(&listed.step) {
-        // Scripts may read the usual remark, so only an explanation has the game's own terms.
-        let remark =
-            if explanation.is_some() { component.move_in_words(&listed.step) } else { remark };
-        words += &format!(" ({remark})");
-    }
+    words.extend(listed.places(position).map(|places| format!(" ({places})")));
+    let is_lone = position.board_index(components.len() - 1) == 0;
     // Among heaps of one game, the move's own size says which heap it is.
-    let is_plain = components.len() == 1
-        || component.traits().style.step_shows_state && position.has_one_ruleset();
-    if is_plain {
-        words
-    } else {
-        format!(
-            "{words} in part {} ({})",
-            listed.component + 1,
-            short_component(&components[listed.component])
-        )
+    let is_told_by_size = components[index].traits().style.step_shows_state
+        && position.has_one_ruleset()
+        && !position.has_rows();
+    if is_lone || is_told_by_size {
+        return words;
     }
+    let name = match position.row_of(index) {
+        Some((row, _)) => super::within(row.spelled_out(None), 40).unwrap_or("a row".into()),
+        None => short_component(&components[index]),
+    };
+    format!("{words} in part {} ({})", position.board_index(index) + 1, name)
 }
 
 /// A sentence for the rules of each game in the position, and one for who wins at the end.
@@ -120,11 +115,11 @@ pub fn answer(out: &mut impl Write, reply: &Reply, colour: bool) -> io::Result<(
 fn moves(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
     let Reply { position, answer, choice, .. } = reply;
     let describe = |listed: &ListedMove| {
-        let is_mere_echo =
-            matches!(position.components(), [lone] if lone.traits().style.step_shows_result);
+        let is_mere_echo = !position.has_rows()
+            && matches!(position.components(), [lone] if lone.traits().style.step_shows_result);
         let result = result_within(position, listed, &listed.after(position), LINE)
             .filter(|_| !is_mere_echo);
-        move_in_words(reply, listed)
+        move_in_words(position, listed)
             + &result.map_or_else(String::new, |result| format!(", leaving {result}"))
             + &listed.remoteness.map_or_else(String::new, |after| format!(" (then {after} more)"))
     };

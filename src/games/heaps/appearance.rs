@@ -1,21 +1,16 @@
-//! Heap games in their own terms: counters, pins or pawns.
+//! Heaps of counters in pictures and in words. A [`Row`](super::row::Row) shows itself.
 
-use std::rc::Rc;
-
-use super::row::{Pieces, Row, Stretch, drawing};
+use super::row::Pieces;
 use super::{HeapMove, HeapRules};
 use crate::error::Result;
-use crate::family::{Appearance, Family, Playfield};
+use crate::family::{Appearance, Family};
 use crate::picture::{Drawing, counters};
 use crate::text::joined;
 use crate::theory::Heap;
 
 impl Appearance for HeapRules {
     fn picture(&self, heap: &Heap, marked: Option<&HeapMove>) -> Result<Drawing> {
-        match Pieces::of(self) {
-            Some(pieces) => drawing::row(pieces, *heap, marked),
-            None => counters::draw(*heap, marked.map(HeapMove::leave)),
-        }
+        counters::draw(*heap, marked.map(HeapMove::leave))
     }
 
     fn lines(&self, heap: &Heap) -> Vec<String> {
@@ -23,10 +18,6 @@ impl Appearance for HeapRules {
     }
 
     fn move_in_words(&self, heap: &Heap, step: &HeapMove) -> String {
-        if let Some(pieces) = Pieces::of(self) {
-            let row = Stretch::whole(*heap);
-            return row.move_in_words(row.taken_by(step), pieces);
-        }
         match (step.take().0, step.leave()) {
             (take, [] | [_]) => format!("take {take} from {heap}"),
             (0, [first @ .., last]) => {
@@ -47,9 +38,5 @@ impl Appearance for HeapRules {
             }
             None => Self::MOVE_HELP,
         }
-    }
-
-    fn playfield(&self, heap: &Heap) -> Option<Rc<dyn Playfield<Heap, HeapMove>>> {
-        Some(Rc::new(Row::new(self, Pieces::of(self)?, *heap)))
     }
 }

@@ -5,7 +5,6 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::probe::HeapProbe;
-use super::row::{Pieces, Stretch};
 use super::solve::formula::Formula;
 use super::{Counts, HeapMove, HeapRules, Removal, names, notation, typed_move};
 use crate::budget::Budget;
@@ -28,7 +27,8 @@ impl Family for HeapRules {
         step_shows_result: true,
         ..Style::PLAIN
     };
-    const MOVE_HELP: &'static str = "Write how many to take, and from a heap of what size.";
+    const MOVE_HELP: &'static str = "Say how many to take, and name the heap by its size, or by its \
+        number as in `take 2 from heap 1`.";
     #[cfg(test)]
     const SAMPLES: &'static [&'static str] = &[
         r"[04]\.[0-7]{1,4}:[0-9]",
@@ -80,11 +80,6 @@ impl Family for HeapRules {
         }
         let leave = step.leave().iter().map(|heap| JsonNumber(heap.0)).collect();
         Fields { heap: JsonNumber(step.heap().0), take: JsonNumber(step.take().0), leave }
-    }
-
-    fn remark(&self, step: &HeapMove) -> Option<String> {
-        let row = Stretch::whole(step.heap());
-        self.is_row_game().then(|| row.move_in_words(row.taken_by(step), Pieces::Pins))
     }
 
     fn in_words(&self) -> String {

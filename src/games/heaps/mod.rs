@@ -13,7 +13,7 @@ mod notation;
 mod partitions;
 mod plot;
 mod probe;
-mod row;
+pub mod row;
 mod rows;
 mod scan;
 mod sequence;
@@ -30,6 +30,8 @@ use std::sync::Arc;
 pub use code::{Code, CodeDigit, Digit};
 pub use counts::Counts;
 pub use digit::{GeneralDigit, Sizes};
+#[cfg(feature = "cli")]
+pub use misere::lost_heaps_in_words;
 pub use moves::{HeapMove, Removal};
 use partitions::{Partitions, Visit};
 pub use subtraction::{Span, SubtractionSet};
@@ -122,11 +124,6 @@ impl HeapRules {
             Self::Generalised(_) => Counts::LIMIT,
             Self::Nim | Self::Grundy | Self::Code(_) | Self::Subtraction(_) => 3,
         }
-    }
-
-    /// Whether the game is usually played on a row of pins, where a gap splits the row.
-    pub fn is_row_game(&self) -> bool {
-        matches!(self, Self::Code(code) if code.is_row_game())
     }
 
     pub fn in_words(&self) -> String {

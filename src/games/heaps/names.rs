@@ -50,6 +50,8 @@ pub fn forms() -> Vec<Form> {
     let codes = "0.137:18, 4.7:9, 0.3F:20, 0.[3]:7
     Any octal or hexadecimal code. The digit at place k says what may be left after taking k
     from a heap: add 1 for nothing, 2 for one heap, 4 for two and 8 for three. [..] repeats.
+kayles:IXIIIIIIIIIII
+    A game that is played on a row, typed as that row: I is a pin or a pawn, and X or . a gap.
 0.3F!:20, 8?.0:20, 0.6=:20, 0.{1,3+}:20
     Generalised digits. Braces list how many heaps may be left, and 3+ is three or more. After a
     digit, ! makes those heaps all differ, ? not all equal, and = all equal.";

@@ -33,6 +33,9 @@ pub fn read(rules: &HeapRules, Heap(heap): Heap, typed: &TypedMove<'_>) -> Optio
                 leaving(&[number, rest])
             }
         }
+        [take, ref left @ ..] if is_take && typed.says("leav") && !typed.says("from") => {
+            leaving(left).filter(|step| step.take() == Heap(take))
+        }
         [take, from, ref left @ ..] if is_take || typed.says("from") => {
             let step =
                 if left.is_empty() { leaving(&[heap.checked_sub(take)?]) } else { leaving(left) };

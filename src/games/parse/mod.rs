@@ -10,7 +10,8 @@ use std::str::FromStr;
 pub use self::rulesets::{forms, named_rulesets};
 use super::component::traits_of;
 use super::dispatch::Member;
-use super::{Component, Position, Ruleset, with_rules};
+use super::heaps::row::Row;
+use super::{Part, Position, Rules, Ruleset, with_rules};
 use crate::error::{Error, Result};
 use crate::family::Family;
 use crate::limits::{COMPONENTS, LINE_BYTES};
@@ -42,13 +43,13 @@ pub fn parse_position(text: &str, game: Option<&Ruleset>) -> Result<Position> {
         return Err(Error::input(cause));
     }
     let mut cursor = Cursor::new(text);
-    let mut components = Vec::new();
+    let mut position = Position::new(Vec::new());
     if cursor.at_end() {
         return Err(Error::with_example("no position was given", SUM_EXAMPLE));
     }
     match game.filter(|game| !names_its_ruleset(cursor, game)) {
-        Some(game) => read_states(&mut cursor, game, &mut components)?,
-        None => read_term(&mut cursor, &mut components)?,
+        Some(game) => read_states(&mut cursor, game, &mut position)?,
+        None => read_term(&mut cursor, &mut position)?,
     }
     while cursor.eat('+') {
         // A bare code after a plus could be a sum of decimals, so with a game it needs its colon.
@@ -59,9 +60,9 @@ pub fn parse_position(text: &str, game: Option<&Ruleset>) -> Result<Position> {
                 SUM_EXAMPLE,
             ));
         }
-        read_term(&mut cursor, &mut components)?;
+        read_term(&mut cursor, &mut position)?;
     }
-    if cursor.at_end() { Ok(Position::new(components)) } else { Err(leftover(cursor)) }
+    if cursor.at_end() { Ok(position) } else { Err(leftover(cursor)) }
 }
 
 /// Whether a line that may be a bare state of `game` begins with a ruleset instead.
@@ -69,6 +70,8 @@ fn names_its_ruleset(mut cursor: Cursor<'_>, game: &Ruleset) -> bool {
     let has_named_states = with_rules!(&game.0, |rules| traits_of(rules)).style.has_named_states;
     match cursor.peek() {
         Some('*') => true,
+        // A line such as `x` is more likely the header of a column than a row.
+        Some('I' | 'X') if Row::starts(cursor) => false,
         Some(first) if first.is_alphabetic() && !has_named_states => true,
         Some('"') | None => false,
         Some(_) => first_term(cursor.rest()).contains(':'),
@@ -85,40 +88,43 @@ fn first_term(text: &str) -> &str {
     text.split(ends_term).next().unwrap_or(text)
 }
 
-fn read_term(cursor: &mut Cursor<'_>, components: &mut Vec<Component>) -> Result<()> {
+fn read_term(cursor: &mut Cursor<'_>, position: &mut Position) -> Result<()> {
     if cursor.eat('*') {
         // A lone star is the nimber 1, as in the books.
         let is_bare = matches!(cursor.peek(), None | Some('+'));
         let heap = if is_bare { 1 } else { number::read(cursor)? };
-        return read_term(&mut Cursor::new(&format!("nim:{heap}")), components);
+        return read_term(&mut Cursor::new(&format!("nim:{heap}")), position);
     }
     let ruleset = rulesets::read(cursor)?;
     cursor.eat(':');
-    read_states(cursor, &ruleset, components)
+    read_states(cursor, &ruleset, position)
 }
 
-fn read_states(
-    cursor: &mut Cursor<'_>,
-    ruleset: &Ruleset,
-    components: &mut Vec<Component>,
-) -> Result<()> {
+fn read_states(cursor: &mut Cursor<'_>, ruleset: &Ruleset, position: &mut Position) -> Result<()> {
+    if let Rules::HeapRules(rules) = &ruleset.0
+        && let Some(row) = Row::read(rules, cursor)?
+    {
+        return push(position, Part::Row(row));
+    }
     with_rules!(&ruleset.0, |rules| {
         if matches!(cursor.peek(), None | Some('+')) {
             let name = shortened(&ruleset.to_string(), 60).into_owned();
             let example = shell_word(&format!("{name}:{}", rules.example_state()));
             return Err(Error::with_example(format!("`{name}` needs a state"), &example));
         }
-        rules
-            .read_states(cursor, &mut |state| push(components, rules.clone().into_component(state)))
+        rules.read_states(cursor, &mut |state| {
+            push(position, Part::Single(rules.clone().into_component(state)))
+        })
     })
 }
 
-fn push(components: &mut Vec<Component>, component: Component) -> Result<()> {
-    if components.len() == COMPONENTS {
+fn push(position: &mut Position, part: Part) -> Result<()> {
+    let added = if let Part::Row(row) = &part { row.heaps().len() } else { 1 };
+    if position.components().len() + added > COMPONENTS {
         let cause = format!("the sum has more than the limit of {COMPONENTS} components");
         return Err(Error::input(cause));
     }
-    components.push(component);
+    position.push(part);
     Ok(())
 }
 

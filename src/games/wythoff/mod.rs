@@ -69,6 +69,8 @@ impl Family for Wythoff {
             [take] if says_any(&["both", "each", "diag"]) => Some(Pair::new(take, take)),
             [take] if says_any(&["first", "left"]) => Some(Pair::new(take, 0)),
             [take] if says_any(&["second", "down"]) => Some(Pair::new(0, take)),
+            [take, 1] if typed.says("from heap") => Some(Pair::new(take, 0)),
+            [take, 2] if typed.says("from heap") => Some(Pair::new(0, take)),
             [first, second] if typed.says("to ") => moving_to(first, second),
             [first, second] if !says_any(&["from", ">"]) => Some(Pair::new(first, second)),
             [a, b, first, second] if Pair::new(a, b) == *pair => moving_to(first, second),

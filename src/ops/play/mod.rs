@@ -12,7 +12,7 @@ use super::Gap;
 use super::query::{ListedMove, MoveChoice, Query, Tablebase};
 use crate::budget::Limits;
 use crate::error::Result;
-use crate::games::Position;
+use crate::games::{Part, Position};
 use crate::theory::Play;
 use crate::theory::cycles::Verdict;
 
@@ -52,9 +52,13 @@ impl Referee {
     /// boards can show them.
     pub fn set_up(&mut self, position: &Position) -> Result<Tabletop> {
         self.tablebase.with_context(&self.brief_query(), |oracle, context| {
-            let load =
-                |component| oracle.load(context, component).unwrap_or_else(|_| component.clone());
-            Ok(Tabletop::new(position.components().iter().map(load)))
+            let load = |part| match part {
+                Part::Single(component) => {
+                    Part::Single(oracle.load(context, &component).unwrap_or(component))
+                }
+                row => row,
+            };
+            Ok(Tabletop { parts: position.boards().map(load).collect() })
         })
     }
 
@@ -113,7 +117,7 @@ impl Referee {
                 moves.extend(self.moves_in(&position, index, most - moves.len())?);
             }
         }
-        Ok(moves.iter().map(|listed| tabletop.choice(listed)).collect())
+        Ok(moves.iter().flat_map(|listed| tabletop.choices(listed)).take(most).collect())
     }
 
     /// Any legal move; `None` if the game has ended.
@@ -127,7 +131,7 @@ impl Referee {
         random.shuffle(&mut indices);
         for index in indices {
             if let Some(listed) = random.choice(self.moves_in(&position, index, RANDOM_AMONG)?) {
-                return Ok(Some(tabletop.choice(&listed)));
+                return Ok(random.choice(tabletop.choices(&listed)));
             }
         }
         Ok(None)

@@ -1,44 +1,11 @@
 //! A position as its players see it: some numbered parts, each with its board.
 
-use crate::family::Turn;
-use crate::games::{AnyPlayfield, Component, Move, Position};
+use crate::games::{Move, Part, PartMove, Position};
 use crate::ops::query::ListedMove;
 use crate::text::shortened;
 
 /// The boards of a longer sum would scroll off the screen.
 const SHOWN_PARTS: usize = 24;
-
-#[derive(Clone)]
-pub(super) enum Part {
-    /// A move that splits it leaves several parts.
-    Plain(Component),
-    /// It stays one part for the whole game.
-    Field(AnyPlayfield),
-}
-
-impl Part {
-    fn new(component: Component) -> Self {
-        component.playfield().map_or(Self::Plain(component), Self::Field)
-    }
-
-    pub fn components(&self) -> Vec<Component> {
-        match self {
-            Self::Plain(component) => vec![component.clone()],
-            Self::Field(field) => field.states(),
-        }
-    }
-
-    fn lines(&self) -> Vec<String> {
-        match self {
-            Self::Plain(component) => component.lines(),
-            Self::Field(field) => field.lines(),
-        }
-    }
-
-    fn name(&self) -> String {
-        shortened(&Position::new(self.components()).to_string(), 40).into_owned()
-    }
-}
 
 #[derive(Clone)]
 pub struct Tabletop {
@@ -50,24 +17,22 @@ pub struct Tabletop {
 pub struct Choice {
     /// The move as an order, such as "take 2 from 5". It reads back when it is typed.
     pub words: String,
+    /// The same, with every other place where the move can be made.
+    pub words_for_all_places: String,
     part: usize,
-    becomes: Vec<Part>,
+    made: PartMove,
 }
 
 impl Tabletop {
-    pub(super) fn new(components: impl Iterator<Item = Component>) -> Self {
-        Self { parts: components.map(Part::new).collect() }
-    }
-
     pub fn position(&self) -> Position {
-        Position::new(self.parts.iter().flat_map(Part::components).collect())
+        Position::of_boards(self.parts.iter().cloned())
     }
 
     pub fn after(&self, choice: &Choice) -> Self {
         let mut parts = self.parts.clone();
-        parts.splice(choice.part..=choice.part, choice.becomes.iter().cloned());
+        parts.splice(choice.part..=choice.part, self.parts[choice.part].after(&choice.made));
         let first = parts[0].clone();
-        parts.retain(|part| !matches!(part, Part::Plain(component) if component.is_empty()));
+        parts.retain(|part| !matches!(part, Part::Single(component) if component.is_empty()));
         if parts.is_empty() {
             parts.push(first);
         }
@@ -80,8 +45,11 @@ impl Tabletop {
             return lone.lines();
         }
         let shown = self.parts.iter().take(SHOWN_PARTS);
-        let labels: Vec<String> =
-            (1..).zip(shown).map(|(number, part)| format!("{number}: {}", part.name())).collect();
+        let label = |(number, part): (usize, &Part)| {
+            let name = Position::of_boards([part.clone()]).to_string();
+            format!("{number}: {}", shortened(&name, 40))
+        };
+        let labels: Vec<String> = (1..).zip(shown).map(label).collect();
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
         let mut lines = Vec::new();
         for (label, part) in labels.into_iter().zip(&self.parts) {
@@ -99,40 +67,37 @@ impl Tabletop {
         lines
     }
 
-    /// The choice that a move of [`position`](Self::position) stands for.
-    pub(super) fn choice(&self, listed: &ListedMove) -> Choice {
-        let mut index = listed.component;
-        for (number, part) in self.parts.iter().enumerate() {
-            match (part, index.checked_sub(part.components().len())) {
-                (_, Some(later)) => index = later,
-                (Part::Plain(component), None) => {
-                    return self.plain_choice(number, component, &listed.step);
-                }
-                (Part::Field(field), None) => {
-                    return self.field_choice(number, field.turn(index, &listed.step));
-                }
-            }
+    /// The choices that a move of [`position`](Self::position) stands for: one for each of its
+    /// places in a row, and otherwise just one.
+    pub(super) fn choices(&self, listed: &ListedMove) -> Vec<Choice> {
+        let (part, component) = Part::locate(&self.parts, listed.component);
+        let ways = self.parts[part].ways_to_make(component, &listed.step).into_iter();
+        let mut choices: Vec<Choice> = ways.map(|made| self.choice_in(part, made)).collect();
+        if let (Part::Row(row), Move::Heap(step)) = (&self.parts[part], &listed.step) {
+            let words = format!("{}{}", row.places(component, step), self.place_of(part));
+            choices.iter_mut().for_each(|choice| choice.words_for_all_places.clone_from(&words));
         }
-        unreachable!("a move is made in one of the position's components")
+        choices
     }
 
-    pub(super) fn plain_choice(&self, part: usize, component: &Component, step: &Move) -> Choice {
+    /// The first of those.
+    pub(super) fn choice(&self, listed: &ListedMove) -> Choice {
+        self.choices(listed).swap_remove(0)
+    }
+
+    pub(super) fn choice_in(&self, part: usize, made: PartMove) -> Choice {
+        let mut words = shortened(&self.parts[part].move_in_words(&made), 200).into_owned();
         // Among heaps of one game, the move's own size says which heap it is.
-        let is_alike =
-            |other: &Part| matches!(other, Part::Plain(other) if other.has_same_rules(component));
-        let mut words = shortened(&component.move_in_words(step), 200).into_owned();
-        if !(component.traits().style.step_shows_state && self.parts.iter().all(is_alike)) {
+        let is_alike = |other: &Part| match (&self.parts[part], other) {
+            (Part::Single(own), Part::Single(other)) => {
+                own.traits().style.step_shows_state && own.has_same_rules(other)
+            }
+            _ => false,
+        };
+        if !self.parts.iter().all(is_alike) {
             words += &self.place_of(part);
         }
-        Choice { words, part, becomes: component.after(step).into_iter().map(Part::new).collect() }
-    }
-
-    pub(super) fn field_choice(&self, part: usize, turn: Turn<Component, Move>) -> Choice {
-        Choice {
-            words: turn.words + &self.place_of(part),
-            part,
-            becomes: vec![Part::Field(turn.after)],
-        }
+        Choice { words_for_all_places: words.clone(), words, part, made }
     }
 
     fn place_of(&self, part: usize) -> String {

@@ -2,19 +2,22 @@
 
 use indexmap::IndexMap;
 
-use super::tabletop::Part;
 use super::{Choice, Referee, Tabletop};
 use crate::error::{Error, Result};
+use crate::games::{Part, PartMove};
 use crate::notation::parse_number;
 use crate::text::{joined, quoted};
 
 /// A message lists this many of the parts that a move fits.
 const LISTED_PARTS: usize = 12;
 
+/// The index of the part that has this number on the screen.
+fn index(number: &str) -> Option<usize> {
+    usize::try_from(parse_number(number.trim()).ok()?).ok()?.checked_sub(1)
+}
+
 /// The index of the part that a move names, as `2: ...` or `... in part 2`, and the rest of it.
 fn named_part(typed: &str) -> Option<(usize, &str)> {
-    let index =
-        |number: &str| usize::try_from(parse_number(number.trim()).ok()?).ok()?.checked_sub(1);
     let before = typed.split_once(':').and_then(|(number, rest)| {
         let number = number.trim().trim_start_matches("in ").trim_start_matches("part");
         Some((index(number)?, rest))
@@ -24,6 +27,21 @@ fn named_part(typed: &str) -> Option<(usize, &str)> {
         // Answers name the part in brackets after its number.
         Some((index(place.split('(').next()?)?, rest))
     })
+}
+
+/// The index of the part that a move names in its midst, as `take 2 from heap 1` does, and the rest
+/// of the move. A number that no part has is left to be read as a heap's size.
+fn numbered_heap(typed: &str, parts: usize) -> Option<(usize, String)> {
+    let is_one_of =
+        |word: &str, names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
+    let words: Vec<&str> = typed.split_whitespace().collect();
+    let at = words.iter().position(|word| is_one_of(word, &["heap", "pile", "part"]))?;
+    let part = index(words.get(at + 1)?.trim_start_matches('#').trim_end_matches([',', ':', '.']))?;
+    let before = match &words[..at] {
+        [before @ .., last] if is_one_of(last, &["from", "in", "of"]) => before,
+        before => before,
+    };
+    (part < parts).then(|| (part, [before, &words[at + 2..]].concat().join(" ")))
 }
 
 impl Referee {
@@ -52,12 +70,16 @@ impl Referee {
     /// [`Error::Input`], with advice for the player, unless the text means exactly one legal move.
     pub fn read(&mut self, tabletop: &Tabletop, typed: &str) -> Result<Choice> {
         let typed = typed.trim();
-        let (parts, text) = match named_part(typed) {
-            Some((index, rest)) => (index..index + 1, rest),
-            None => (0..tabletop.parts.len(), typed),
+        let (count, mut fitting) = (tabletop.parts.len(), Vec::new());
+        let (named, numbered) = (named_part(typed), numbered_heap(typed, count));
+        let readings: Vec<(usize, &str)> = match (named, &numbered) {
+            (Some(reading), _) => vec![reading],
+            // A lone part has no number on the screen, and its game may number heaps of its own.
+            (None, Some((_, rest))) if count == 1 => vec![(0, typed), (0, rest)],
+            (None, Some((index, rest))) => vec![(*index, rest)],
+            (None, None) => (0..count).map(|index| (index, typed)).collect(),
         };
-        let mut fitting = Vec::new();
-        for index in parts {
+        for (index, text) in readings {
             fitting.extend(self.read_in(tabletop, index, text)?.map(|choice| (index, choice)));
         }
         let Some((first, choice)) = fitting.first() else {
@@ -70,7 +92,7 @@ impl Referee {
         };
         // It makes no difference in which of two equal heaps a move is made.
         let is_twin = |index: usize| match (&tabletop.parts[*first], &tabletop.parts[index]) {
-            (Part::Plain(one), Part::Plain(other)) => one == other,
+            (Part::Single(one), Part::Single(other)) => one == other,
             _ => index == *first,
         };
         if fitting.iter().all(|(index, _)| is_twin(*index)) {
@@ -90,10 +112,10 @@ impl Referee {
     fn read_in(&mut self, tabletop: &Tabletop, index: usize, text: &str) -> Result<Option<Choice>> {
         match tabletop.parts.get(index) {
             None => Ok(None),
-            Some(Part::Field(field)) => {
-                Ok(field.read(text).map(|turn| tabletop.field_choice(index, turn)))
-            }
-            Some(Part::Plain(component)) => {
+            Some(Part::Row(row)) => Ok(row
+                .read_move(text)
+                .map(|place| tabletop.choice_in(index, PartMove::Place(place)))),
+            Some(Part::Single(component)) => {
                 let Some(step) = component.read_move(text) else { return Ok(None) };
                 let legal = match component.allows(&step) {
                     Some(is_legal) => is_legal.then_some(step),
@@ -102,7 +124,7 @@ impl Referee {
                         Ok(oracle.moves(context, component)?.find(|legal| *legal == step))
                     })?,
                 };
-                Ok(legal.map(|step| tabletop.plain_choice(index, component, &step)))
+                Ok(legal.map(|step| tabletop.choice_in(index, PartMove::Step(step))))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::budget::Limits;
 use crate::family::{Source, Sources};
+use crate::games::heaps::row::Places;
 use crate::games::{Move, Position};
 use crate::ops::Gap;
 use crate::theory::cycles::{SmithValue, Verdict};
@@ -160,13 +161,32 @@ impl ListedMove {
         Self { component, step, wins, draws: Some(false), remoteness: None }
     }
 
-    /// The whole position after this move.
+    /// Every place where the move can be made, if its game is played on a row.
+    ///
+    /// ```
+    /// use nimbase::{Query, Tablebase};
+    ///
+    /// let position = "kayles:IXIIIIIIIIIII".parse()?;
+    /// let best = &Tablebase::starter()?.query(&position, &Query::default())?.moves.unwrap()[0];
+    /// assert_eq!(best.places(&position).unwrap().to_string(), "take pin 6 or pin 10");
+    /// assert_eq!(best.result(&position).to_string(), "kayles:IXIIIXIIIIIII");
+    /// # Ok::<(), nimbase::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// It may, if `position` is not the one that the move was listed for.
+    pub fn places(&self, position: &Position) -> Option<Places> {
+        position.places(self.component, &self.step)
+    }
+
+    /// The whole position after this move, made at the first of its [places](Self::places).
     ///
     /// # Panics
     ///
     /// It may, if `position` is not the one that the move was listed for.
     pub fn result(&self, position: &Position) -> Position {
-        Position::new(position.replacing(self.component, &self.after(position)).cloned().collect())
+        position.after(self.component, &self.step, &self.after(position))
     }
 
     /// What the component becomes.

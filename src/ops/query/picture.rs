@@ -1,15 +1,16 @@
 //! Pictures of a position: an exercise, and its answer key.
 
-use super::{Answer, ListedMove, MoveChoice, Query, Tablebase};
+use super::{Answer, MoveChoice, Query, Tablebase};
 use crate::error::{Error, Result};
-use crate::games::{Component, Position};
+use crate::games::{Part, PartMove, Position};
 use crate::picture::{Drawing, Page, Picture, Pixels, Text, layout, too_large};
-use crate::text::shortened;
+use crate::text::{counted, shortened};
 use crate::theory::{Outcome, Play};
 
 const MOST_PARTS: usize = 24;
-/// Each marked move gets a panel with the whole position in it.
+/// The first winning moves each get a panel with the whole position in it. The others are listed.
 const MOST_PANELS: usize = 12;
+const MOST_MOVES: usize = 1000;
 const PAGE_WIDTH: Pixels = 1000.0;
 /// The tallest position that is drawn, and the height that its panels may fill together.
 const MOST_HEIGHT: Pixels = 2500.0;
@@ -35,7 +36,8 @@ impl Tablebase {
     }
 
     /// Draws a position once for each of its winning moves, with that move marked, and says who
-    /// wins. With [`MoveChoice::Best`] it marks only one move, and otherwise at most 12.
+    /// wins. Past 12 drawings, the other moves are listed in words. With [`MoveChoice::Best`] it
+    /// marks only one move, at each place where that can be made.
     ///
     /// # Errors
     ///
@@ -46,8 +48,7 @@ impl Tablebase {
         // This comes first, so that a position that is too large is refused before it is searched.
         let unmarked = draw(&parts, None)?;
         let moves = if query.moves == MoveChoice::Best { query.moves } else { MoveChoice::Winning };
-        let move_limit = Some(MOST_PANELS.min((PANELS_HEIGHT / unmarked.height) as usize));
-        let query = Query { moves, move_limit, outcome_only: true, ..*query };
+        let query = Query { moves, move_limit: Some(MOST_MOVES), outcome_only: true, ..*query };
         let answer = self.query(position, &query)?;
         if let Some(gap) = &answer.gap {
             return Err(Error::Unknown(gap.to_string()));
@@ -55,24 +56,50 @@ impl Tablebase {
         let misere = if query.play == Play::Misere { ", in misère play" } else { "" };
         let mut page = Page::new(format!("{}{misere}", shortened(&position.to_string(), 70)));
         page.note(verdict(&answer));
-        let winning = answer.moves.iter().flatten().filter(|listed| listed.wins == Some(true));
-        let panels: Vec<Drawing> =
-            winning.map(|listed| panel(&parts, listed)).collect::<Result<_>>()?;
-        Ok(page.around(if panels.is_empty() {
-            unmarked
-        } else {
-            layout::rows(panels, 36.0, PAGE_WIDTH)
+        let winning = winning_moves(&parts, &answer);
+        if winning.is_empty() {
+            return Ok(page.around(unmarked));
+        }
+        let room = MOST_PANELS.min((PANELS_HEIGHT / unmarked.height) as usize);
+        let (drawn, listed) = winning.split_at(room.min(winning.len()));
+        let panels = drawn.iter().map(|marked| panel(&parts, marked));
+        let panels = layout::rows(panels.collect::<Result<Vec<_>>>()?, 36.0, PAGE_WIDTH);
+        Ok(page.around(match listed {
+            [] => panels,
+            _ => layout::column([panels, list(&parts, listed)], 36.0),
         }))
     }
 
-    fn loaded_parts(&mut self, position: &Position, query: &Query) -> Result<Vec<Component>> {
-        if position.components().len() > MOST_PARTS {
+    fn loaded_parts(&mut self, position: &Position, query: &Query) -> Result<Vec<Part>> {
+        if position.boards().nth(MOST_PARTS).is_some() {
             return Err(too_large(format_args!("{MOST_PARTS} parts")).at("the sum"));
         }
         self.with_context(query, |oracle, context| {
-            position.components().iter().map(|part| oracle.load(context, part)).collect()
+            let load = |part| match part {
+                Part::Single(component) => oracle.load(context, &component).map(Part::Single),
+                row => Ok(row),
+            };
+            position.boards().map(load).collect()
         })
     }
+}
+
+/// A move, with the index of its part.
+type Marked = (usize, PartMove);
+
+/// Every way to make a winning move. Those in a row go from left to right.
+fn winning_moves(parts: &[Part], answer: &Answer) -> Vec<Marked> {
+    let mut winning = Vec::new();
+    for listed in answer.moves.iter().flatten().filter(|listed| listed.wins == Some(true)) {
+        let (part, component) = Part::locate(parts, listed.component);
+        let ways = parts[part].ways_to_make(component, &listed.step);
+        winning.extend(ways.into_iter().map(|made| (part, made)));
+    }
+    winning.sort_by_key(|(part, made)| match made {
+        PartMove::Place(place) => (*part, Some(*place)),
+        PartMove::Step(_) => (*part, None),
+    });
+    winning
 }
 
 fn verdict(answer: &Answer) -> &'static str {
@@ -88,24 +115,41 @@ fn verdict(answer: &Answer) -> &'static str {
     }
 }
 
-fn panel(parts: &[Component], listed: &ListedMove) -> Result<Drawing> {
-    let words = parts[listed.component].move_in_words(&listed.step);
+fn panel(parts: &[Part], marked @ (part, made): &Marked) -> Result<Drawing> {
+    let words = parts[*part].move_in_words(made);
     let heading = Text::new(format!("Winning move: {}", shortened(&words, 70))).bold();
-    Ok(layout::column([heading.into(), draw(parts, Some(listed))?], 8.0))
+    Ok(layout::column([heading.into(), draw(parts, Some(marked))?], 8.0))
+}
+
+/// The winning moves that have no panel, in words.
+fn list(parts: &[Part], moves: &[Marked]) -> Drawing {
+    let heading = Text::new(format!("And {}:", counted(moves.len() as u64, "more winning move")));
+    let entry = |(part, made): &Marked| {
+        let words = parts[*part].move_in_words(made);
+        let place = if parts.len() > 1 { format!(" in part {}", part + 1) } else { String::new() };
+        Text::new(format!("{}{place}", shortened(&words, 90))).into()
+    };
+    let entries: Vec<Drawing> = moves.iter().map(entry).collect();
+    let columns =
+        entries.chunks(entries.len().div_ceil(3)).map(|some| layout::column(some.to_vec(), 2.0));
+    layout::column([heading.bold().into(), layout::rows(columns, 36.0, PAGE_WIDTH)], 8.0)
 }
 
 /// The parts one below the other. In a sum, each has its name beside it.
-fn draw(parts: &[Component], marked: Option<&ListedMove>) -> Result<Drawing> {
-    let has_one_ruleset = parts.iter().all(|part| part.has_same_rules(&parts[0]));
+fn draw(parts: &[Part], marked: Option<&Marked>) -> Result<Drawing> {
+    let sum = Position::of_boards(parts.iter().cloned());
+    let is_state_enough = sum.has_one_ruleset() && !sum.has_rows();
     let mut rows = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         let name = |name: &dyn ToString| shortened(&name.to_string(), 30).into_owned();
-        let step = marked.filter(|listed| listed.component == index).map(|listed| &listed.step);
-        let drawing = part.picture(step).map_err(|error| error.at(name(part)))?;
+        let alone = Position::of_boards([part.clone()]);
+        let made = marked.filter(|(part, _)| *part == index).map(|(_, made)| made);
+        let drawing = part.picture(made).map_err(|error| error.at(name(&alone)))?;
         if parts.len() == 1 {
             return Ok(drawing);
         }
-        let caption = if has_one_ruleset { name(&part.state()) } else { name(part) };
+        let caption =
+            if is_state_enough { name(&alone.components()[0].state()) } else { name(&alone) };
         rows.push((Text::new(caption).into(), drawing));
     }
     let sum = layout::captioned(rows, 12.0);

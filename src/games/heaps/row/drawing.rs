@@ -1,15 +1,14 @@
 //! A row of pins, or the pawns of Dawson's chess, as a picture.
 
-use super::{Pieces, Stretch};
+use super::{Pieces, Row, Stretch};
 use crate::error::Result;
-use crate::games::heaps::HeapMove;
 use crate::picture::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
-use crate::theory::Heap;
 
 const MOST_PLACES: u64 = 300;
 /// A longer row goes on in the next line.
 const PER_LINE: u64 = 30;
 const SPACING: Pixels = 28.0;
+const PIN_HEIGHT: Pixels = 48.0;
 const DARK_SQUARE: Colour = Colour(0xe3e8ec);
 /// The right half of each piece.
 const PIN: [(f64, f64); 12] = [
@@ -39,28 +38,30 @@ const PAWN: [(f64, f64); 10] = [
     (0.26, 0.37),
 ];
 
-pub fn row(pieces: Pieces, heap: Heap, step: Option<&HeapMove>) -> Result<Drawing> {
-    if heap.0 > MOST_PLACES {
-        return Err(too_large(format_args!("a row of {MOST_PLACES}")));
-    }
-    if heap.0 == 0 {
-        return Ok(Text::new("an empty row").coloured(Colour::FAINT_INK).into());
-    }
-    let row = Stretch::whole(heap);
-    let taken = step.map(|step| row.taken_by(step));
-    let advanced = taken.map(|taken| row.pawn_clearing(taken));
-    let place = |number| {
-        let is_taken = taken.is_some_and(|taken| taken.places().contains(&number));
-        match pieces {
-            Pieces::Pins => pin(number, is_taken),
-            Pieces::Pawns => pawns(number, is_taken, advanced == Some(number)),
+impl Row {
+    /// Draws the row, with a move at some place marked in it.
+    pub fn picture(&self, move_at: Option<Stretch>) -> Result<Drawing> {
+        let length = self.length.0;
+        if length > MOST_PLACES {
+            return Err(too_large(format_args!("a row of {MOST_PLACES}")));
         }
-    };
-    let line = |first: u64| {
-        let places = first..=row.last.min(first + PER_LINE - 1);
-        layout::rows(places.map(place), 0.0, Pixels::INFINITY)
-    };
-    Ok(layout::column(row.places().step_by(PER_LINE as usize).map(line), 10.0))
+        if length == 0 {
+            return Ok(Text::new("an empty row").coloured(Colour::FAINT_INK).into());
+        }
+        let place = |number| match (self.pieces, self.stands(number)) {
+            (Pieces::Pins, true) => pin(number, self.falls(number, move_at)),
+            (Pieces::Pins, false) => numbered(number, PIN_HEIGHT),
+            (Pieces::Pawns, true) => {
+                pawns(number, self.falls(number, move_at), move_at == Some(Stretch::single(number)))
+            }
+            (Pieces::Pawns, false) => numbered(number, 3.0 * SPACING),
+        };
+        let line = |first: u64| {
+            let places = first..=length.min(first + PER_LINE - 1);
+            layout::rows(places.map(place), 0.0, Pixels::INFINITY)
+        };
+        Ok(layout::column((1..=length).step_by(PER_LINE as usize).map(line), 10.0))
+    }
 }
 
 /// An empty place of this height, above its number.
@@ -71,9 +72,10 @@ fn numbered(number: u64, height: Pixels) -> Drawing {
 }
 
 fn pin(number: u64, is_taken: bool) -> Drawing {
-    let (mut drawing, centre) = (numbered(number, 48.0), Point::new(SPACING / 2.0, 24.0));
+    let (mut drawing, centre) =
+        (numbered(number, PIN_HEIGHT), Point::new(SPACING / 2.0, PIN_HEIGHT / 2.0));
     let colour = if is_taken { Colour::PALE_HIGHLIGHT } else { Colour::PIECE };
-    drawing.fill(colour, [Figure::silhouette(centre, 48.0, &PIN)]);
+    drawing.fill(colour, [Figure::silhouette(centre, PIN_HEIGHT, &PIN)]);
     if is_taken {
         drawing.stroke(Colour::HIGHLIGHT, 2.5, Figure::cross(centre.moved(0.0, 6.0), 18.0));
     }

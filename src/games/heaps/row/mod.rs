@@ -1,123 +1,94 @@
-//! A row of pins or pawns in the course of a game. Every place keeps its number.
+//! Heap games that are played on a row, where a gap splits the row in two.
+//!
+//! The theory knows only the lengths of the runs. Players point at places, so here each place keeps
+//! its number for the whole game.
 
-pub mod drawing;
+mod drawing;
+mod notation;
+mod places;
 mod stretch;
+#[cfg(test)]
+mod tests;
+mod typed_move;
 
-use std::rc::Rc;
-
-pub use self::stretch::{Pieces, Stretch};
-use super::{HeapMove, HeapRules, typed_move};
-use crate::family::{Playfield, Turn};
-use crate::notation::TypedMove;
-use crate::text::{joined, shortened};
+pub use self::places::{Pieces, Places};
+pub use self::stretch::Stretch;
+use super::{HeapMove, HeapRules};
 use crate::theory::Heap;
 
-/// A longer row is described in words.
-const MOST_PLACES: u64 = 200;
-const LINE_WIDTH: usize = 72;
-
-#[derive(Clone)]
+/// A row of pins or pawns, perhaps with gaps.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row {
     rules: HeapRules,
     pieces: Pieces,
     length: Heap,
-    /// What still stands, from left to right.
-    stretches: Vec<Stretch>,
+    /// What still stands, from left to right. None of them is empty.
+    runs: Vec<Stretch>,
+    /// Whether it was typed place by place, as `IXII`, and not as a length.
+    is_spelled_out: bool,
 }
 
 impl Row {
-    pub fn new(rules: &HeapRules, pieces: Pieces, length: Heap) -> Self {
-        Self { rules: rules.clone(), pieces, length, stretches: vec![Stretch::whole(length)] }
+    /// A row without gaps; `None` if the game is not played on a row.
+    pub fn full(rules: &HeapRules, length: Heap) -> Option<Self> {
+        let pieces = Pieces::of(rules)?;
+        let runs = Vec::from_iter((length.0 > 0).then_some(Stretch::whole(length)));
+        Some(Self { rules: rules.clone(), pieces, length, runs, is_spelled_out: false })
     }
 
-    fn taking(&self, index: usize, taken: Stretch) -> Turn<Heap, HeapMove> {
-        let (stretch, mut after) = (self.stretches[index], self.clone());
-        let left = stretch.without(taken).into_iter().filter(|piece| piece.length() > Heap(0));
-        after.stretches.splice(index..=index, left);
-        Turn { words: stretch.move_in_words(taken, self.pieces), after: Rc::new(after) }
+    pub fn rules(&self) -> &HeapRules {
+        &self.rules
     }
 
-    /// The places that a player points at in one stretch, whether or not they may be taken.
-    fn pointed_at(&self, stretch: Stretch, typed: &TypedMove<'_>) -> Option<Stretch> {
-        let mut places = typed.numbers.clone();
-        places.sort_unstable();
-        match (self.pieces, &places[..]) {
-            _ if typed.says("bite") || typed.says("heap") => None,
-            (Pieces::Pawns, &[column]) if !typed.says("pin") => stretch.cleared_by_pawn(column),
-            (Pieces::Pawns, _) => None,
-            (Pieces::Pins, _) if typed.says("pawn") || typed.says("column") => None,
-            (Pieces::Pins, &[first, last]) if typed.says(" to ") => Some(Stretch { first, last }),
-            (Pieces::Pins, _) => {
-                let are_neighbours = places.array_windows().all(|[a, b]| a + 1 == *b);
-                are_neighbours.then_some(Stretch { first: *places.first()?, last: *places.last()? })
-            }
+    pub fn is_spelled_out(&self) -> bool {
+        self.is_spelled_out
+    }
+
+    /// The length of each run. A row in which nothing stands is the heap 0.
+    pub fn heaps(&self) -> impl ExactSizeIterator<Item = Heap> + '_ {
+        let length = |index| self.runs.get(index).map_or(Heap(0), |run: &Stretch| run.length());
+        (0..self.runs.len().max(1)).map(length)
+    }
+
+    /// Where a legal move in the run with this index can be made.
+    pub fn places(&self, run: usize, step: &HeapMove) -> Places {
+        Places::new(self.pieces, self.runs[run], step)
+    }
+
+    /// The same places, one by one.
+    pub fn each_place(&self, run: usize, step: &HeapMove) -> Vec<Stretch> {
+        self.places(run, step).ascending
+    }
+
+    /// The move at one place, as an order such as "take pin 3".
+    pub fn move_in_words(&self, place: Stretch) -> String {
+        Places { pieces: self.pieces, ascending: vec![place] }.to_string()
+    }
+
+    /// The row after a legal move at this place.
+    pub fn after(&self, place: Stretch) -> Self {
+        let mut after = self.clone();
+        if let Some((index, cleared)) = self.cleared_at(place) {
+            let left = self.runs[index].without(cleared).into_iter();
+            after.runs.splice(index..=index, left.filter(|run| run.length() > Heap(0)));
         }
-    }
-}
-
-impl Playfield<Heap, HeapMove> for Row {
-    fn states(&self) -> Vec<Heap> {
-        if self.stretches.is_empty() {
-            return vec![Heap(0)];
-        }
-        self.stretches.iter().map(|stretch| stretch.length()).collect()
+        after
     }
 
-    fn lines(&self) -> Vec<String> {
-        if self.length.0 > MOST_PLACES {
-            let range = |stretch: &Stretch| format!("{} to {}", stretch.first, stretch.last);
-            let ranges = joined(self.stretches.iter().map(range), ", ").to_string();
-            return vec![format!("Still standing: {}", shortened(&ranges, 400))];
-        }
-        let symbols: &[&str] = match self.pieces {
-            Pieces::Pins => &["I"],
-            Pieces::Pawns => &["v", ".", "^"],
-        };
-        let gap = if self.pieces == Pieces::Pins { "." } else { " " };
-        let stands = |place| self.stretches.iter().any(|stretch| stretch.places().contains(&place));
-        let width = self.length.to_string().len() + 1;
-        let places: Vec<u64> = (1..=self.length.0).collect();
-        let mut lines = Vec::new();
-        for places in places.chunks(LINE_WIDTH / width) {
-            let line = |cell: &dyn Fn(u64) -> String| {
-                let cells = places.iter().map(|&place| format!("{:>width$}", cell(place)));
-                cells.collect::<String>().trim_end().to_owned()
-            };
-            for symbol in symbols {
-                lines.push(line(&|place| if stands(place) { symbol } else { gap }.into()));
-            }
-            lines.push(line(&|place| place.to_string()));
-        }
-        lines
+    /// The index of the run that a place lies in, and what a move there removes from it.
+    fn cleared_at(&self, place: Stretch) -> Option<(usize, Stretch)> {
+        let index = self.runs.partition_point(|run| run.last < place.first);
+        let run = self.runs.get(index).filter(|run| run.contains(place))?;
+        Some((index, self.pieces.cleared(*run, place)))
     }
 
-    fn turn(&self, index: usize, step: &HeapMove) -> Turn<Heap, HeapMove> {
-        self.taking(index, self.stretches[index].taken_by(step))
+    fn stands(&self, place: u64) -> bool {
+        self.cleared_at(Stretch::single(place)).is_some()
     }
 
-    fn read(&self, typed: &str) -> Option<Turn<Heap, HeapMove>> {
-        // A move may also be written as answers write it, by the lengths of the pieces.
-        let is_by_length = typed.contains('>') || typed.contains("from");
-        let text = if is_by_length { typed.into() } else { with_ranges_spelled_out(typed) };
-        let typed = TypedMove::new(&text);
-        self.stretches.iter().enumerate().find_map(|(index, &stretch)| {
-            let taken = if is_by_length {
-                let step = typed_move::read(&self.rules, stretch.length(), &typed)?;
-                self.rules.allows(&step).then(|| stretch.taken_by(&step))?
-            } else {
-                self.pointed_at(stretch, &typed)?
-            };
-            self.rules.allows(&stretch.step_taking(taken)?).then(|| self.taking(index, taken))
-        })
-    }
-}
-
-/// Turns `4-5` into `4 to 5`. Without a number before it, a dash stays a minus sign.
-fn with_ranges_spelled_out(typed: &str) -> String {
-    match typed.split_once(['-', '–']) {
-        Some((first, last)) if first.trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
-            format!("{first} to {last}")
-        }
-        _ => typed.into(),
+    /// Whether a place is among those that a move removes.
+    fn falls(&self, place: u64, move_at: Option<Stretch>) -> bool {
+        let cleared = move_at.and_then(|at| self.cleared_at(at));
+        cleared.is_some_and(|(_, cleared)| cleared.places().contains(&place))
     }
 }

@@ -1,34 +1,12 @@
-//! Heap games that are played on a row, where a gap splits the row in two.
-//!
-//! The theory knows only the lengths of the pieces. Players point at places, so here each place
-//! keeps its number for the whole game.
+//! Neighbouring places of a row.
 
 use std::ops::RangeInclusive;
 
-use crate::games::heaps::{HeapMove, HeapRules};
+use crate::games::heaps::HeapMove;
 use crate::theory::Heap;
 
-/// What stands at each place of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pieces {
-    Pins,
-    /// Dawson's chess: a column with two pawns that face each other.
-    Pawns,
-}
-
-impl Pieces {
-    /// `None` if the game is played with heaps of counters.
-    pub fn of(rules: &HeapRules) -> Option<Self> {
-        match rules.to_string().as_str() {
-            "dawsons-chess" => Some(Self::Pawns),
-            "officers" => None,
-            _ => rules.is_row_game().then_some(Self::Pins),
-        }
-    }
-}
-
 /// Neighbouring places of a row, numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stretch {
     pub first: u64,
     pub last: u64,
@@ -39,6 +17,10 @@ impl Stretch {
         Self { first: 1, last: length.0 }
     }
 
+    pub fn single(place: u64) -> Self {
+        Self { first: place, last: place }
+    }
+
     pub fn length(self) -> Heap {
         Heap(self.last + 1 - self.first)
     }
@@ -47,10 +29,16 @@ impl Stretch {
         self.first..=self.last
     }
 
-    /// The places that a move takes, if it leaves its shorter piece first.
-    pub fn taken_by(self, step: &HeapMove) -> Self {
-        let before = if let [shorter, _] = step.leave() { shorter.0 } else { 0 };
-        Self { first: self.first + before, last: self.first + before + step.take().0 - 1 }
+    pub fn contains(self, other: Self) -> bool {
+        self.first <= other.first && other.first <= other.last && other.last <= self.last
+    }
+
+    /// The places that a move takes if it leaves its shorter piece first, and their mirror image.
+    pub fn taken_by(self, step: &HeapMove) -> [Self; 2] {
+        let shorter = if let [shorter, _] = step.leave() { shorter.0 } else { 0 };
+        let longer = step.leave().last().map_or(0, |longer| longer.0);
+        [[shorter, longer], [longer, shorter]]
+            .map(|[before, after]| Self { first: self.first + before, last: self.last - after })
     }
 
     /// The pieces before and after some of its places. They may be empty.
@@ -58,41 +46,10 @@ impl Stretch {
         [Self { last: taken.first - 1, ..self }, Self { first: taken.last + 1, ..self }]
     }
 
-    /// The move that takes these places, if they are all in this stretch.
-    pub fn step_taking(self, taken: Self) -> Option<HeapMove> {
-        let is_within =
-            self.first <= taken.first && taken.first <= taken.last && taken.last <= self.last;
-        is_within.then(|| {
-            let mut left = self.without(taken).map(|piece| piece.length().0);
-            left.sort_unstable();
-            HeapMove::new(taken.length().0, &left)
-        })
-    }
-
-    /// The columns that are cleared when the pawn in one of them advances: it and its neighbours.
-    pub fn cleared_by_pawn(self, column: u64) -> Option<Self> {
-        self.places().contains(&column).then(|| Self {
-            first: (column - 1).max(self.first),
-            last: (column + 1).min(self.last),
-        })
-    }
-
-    /// The column of a pawn whose advance clears these columns.
-    pub fn pawn_clearing(self, cleared: Self) -> u64 {
-        let clears = |column: &u64| self.cleared_by_pawn(*column) == Some(cleared);
-        cleared.places().find(clears).unwrap_or(cleared.first)
-    }
-
-    /// The move that takes some places of this stretch, in the words of the game.
-    pub fn move_in_words(self, taken: Self, pieces: Pieces) -> String {
-        let Self { first, last } = taken;
-        match (pieces, last - first) {
-            (Pieces::Pawns, _) => {
-                format!("advance the pawn in column {}", self.pawn_clearing(taken))
-            }
-            (Pieces::Pins, 0) => format!("take pin {first}"),
-            (Pieces::Pins, 1) => format!("take pins {first} and {last}"),
-            (Pieces::Pins, _) => format!("take pins {first} to {last}"),
-        }
+    /// The move that takes some of its places.
+    pub fn step_taking(self, taken: Self) -> HeapMove {
+        let mut left = self.without(taken).map(|piece| piece.length().0);
+        left.sort_unstable();
+        HeapMove::new(taken.length().0, &left)
     }
 }
