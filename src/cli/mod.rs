@@ -18,6 +18,7 @@ mod rulesets;
 mod sample;
 mod settings;
 mod signals;
+mod suggestion;
 mod summary;
 mod verify;
 
@@ -144,7 +145,10 @@ pub fn main() -> ExitCode {
 pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     crate::advice::enable();
     crate::store::report_waits_to(output::say);
-    let status = run(Arguments::parse_from(arguments)).unwrap_or_else(|error| {
+    let arguments = Vec::from_iter(arguments);
+    let parsed = Arguments::try_parse_from(&arguments)
+        .unwrap_or_else(|error| suggestion::with_query_suggested(error, &arguments).exit());
+    let status = run(parsed).unwrap_or_else(|error| {
         let status = Status::of(&error);
         if status != Status::Done {
             output::say(&error.to_string());

@@ -67,8 +67,18 @@ fn write_csv(out: &mut impl Write, rows: &[Summary]) -> io::Result<()> {
     Ok(())
 }
 
-const HEADINGS: [&str; 10] =
-    ["ruleset", "to", "largest", "at", "losing", "last", "mask", "rare", "last", "period"];
+const HEADINGS: [&str; 10] = [
+    "ruleset",
+    "to",
+    "largest",
+    "largest_at",
+    "losing",
+    "last_losing",
+    "mask",
+    "rare",
+    "last_rare",
+    "period",
+];
 
 fn write_text(out: &mut impl Write, rows: &[Summary]) -> io::Result<()> {
     if rows.is_empty() {

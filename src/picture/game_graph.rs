@@ -38,11 +38,13 @@ pub fn draw<S: Clone + Eq + Hash + Display>(
         return Err(too_large(format_args!("{MOST_MOVES} moves from one position")));
     }
     arcs = Arcs::from_iter([(start, first_moves.clone())]);
+    let has_replies = first_moves.iter().flatten().any(|part| !options(part).is_empty());
     for option in first_moves {
         arcs.entry(option).or_default();
     }
-    let note = Text::new("Only the first moves are shown.").coloured(Colour::FAINT_INK);
-    Ok(layout::column([Layout::new(&arcs).draw(&arcs, marked), note.into()], 6.0))
+    let note = Text::new("Every move is shown, but not the replies.").coloured(Colour::FAINT_INK);
+    let note = has_replies.then(|| note.into());
+    Ok(layout::column([Layout::new(&arcs).draw(&arcs, marked)].into_iter().chain(note), 6.0))
 }
 
 /// Adds the boxes in postorder, so that in reverse every move that is on no cycle goes forwards.

@@ -23,6 +23,9 @@ pub enum Cell<'a> {
     Empty,
 }
 
+/// SQLite would turn a name such as `007` into a number in any other column.
+const TEXT_COLUMNS: [&str; 5] = ["node", "vertices", "outcome", "element", "genus"];
+
 pub struct PlainRows {
     // Declared first, so that it closes before the file is removed.
     connection: Connection,
@@ -44,7 +47,7 @@ impl PlainRows {
         let declared = |name: &String| {
             format!(
                 "\"{name}\" {}",
-                if name == "node" || name == "outcome" { "TEXT" } else { "INTEGER" }
+                if TEXT_COLUMNS.contains(&name.as_str()) { "TEXT" } else { "INTEGER" }
             )
         };
         let key = joined(columns[..key].iter().map(|name| format!("\"{name}\"")), ", ");

@@ -157,3 +157,21 @@ fn a_stream_that_is_named_as_the_output_is_appended_to() {
     let script = "echo kept > log; nimbase export grundy --to 0 -o /dev/stdout >> log; cat log";
     assert_eq!(Sandbox::new().shell(script).ok(), "kept\nheap,value\n0,0\n");
 }
+
+#[test]
+fn names_and_words_stay_text_in_sqlite() {
+    let sandbox = Sandbox::new();
+    sandbox.write("edges.csv", "from,to\na,b\nb,c\nc,a\nc,d\n");
+    sandbox.build("games.db", "node-kayles-g --edges edges.csv; kayles --misere --to 9");
+    for (table, column) in [
+        ("kayles --misere --table quotient", "element"),
+        ("kayles --misere --table genus", "genus"),
+        ("node-kayles-g", "vertices"),
+    ] {
+        sandbox.ok(&format!("--db games.db export {table} -o {column}.sqlite"));
+        let select = "SELECT columns.type FROM sqlite_schema, pragma_table_info(tbl_name) AS columns \
+            WHERE columns.name = ?";
+        let file = sandbox.sqlite(&format!("{column}.sqlite"));
+        assert_eq!(file.query_row(select, [column], |row| row.get(0)), Ok("TEXT".to_owned()));
+    }
+}

@@ -205,3 +205,15 @@ fn a_graph_has_a_quotient_as_long_as_it_keeps_its_moves() {
         sandbox.run(&format!("--db a.db {command}")).fails(2, "cycle");
     }
 }
+
+#[test]
+fn an_explanation_says_which_single_heaps_lose() {
+    for (position, sentence) in [
+        ("'sub(1..3):21'", "the heaps 1, 5, 9, 13 and so on lose"),
+        ("kayles:30", "only the heaps 1, 4, 9, 12 and 20 lose."),
+        ("grundy:13", "up to heap 28, only the heaps 3, 6, 9, 12, 15, 18, 21, 24 and 27 lose."),
+    ] {
+        let text = Sandbox::new().ok(&format!("query {position} --misere --explain"));
+        assert!(text.contains(sentence), "{text}");
+    }
+}

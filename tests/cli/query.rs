@@ -188,3 +188,14 @@ fn an_explanation_names_its_theorem() {
         assert!(text.contains(words), "{text}");
     }
 }
+
+#[test]
+fn a_position_without_a_command_is_pointed_to_query() {
+    let sandbox = Sandbox::new();
+    for position in ["chomp 4x7", "nim:3,4", "'sub(1,2)' 9", "0.77 9"] {
+        let run = sandbox.run(position);
+        assert!(!run.err.contains("similar"), "{run:?}");
+        run.fails(2, &format!("`nimbase query {position}`"));
+    }
+    sandbox.run("biuld").fails(2, "'build'");
+}

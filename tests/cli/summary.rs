@@ -42,3 +42,10 @@ fn further_files_count_and_a_missing_table_is_named() {
     sandbox.run("--db a.db summary wythoff").fails(2, "not a heap game");
     sandbox.run("--db none.db summary").fails(1, "no such database");
 }
+
+#[test]
+fn every_column_has_a_heading_of_its_own() {
+    let text = Sandbox::new().ok("summary kayles");
+    let headings: Vec<_> = text.lines().next().unwrap().split_whitespace().collect();
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&headings).len(), 10, "{text}");
+}

@@ -20,6 +20,7 @@ pub fn write(out: &mut impl Write, reply: &Reply, work: Option<&QuotientWork>) -
     writeln!(out)?;
     match work {
         Some(work) => {
+            work.lost_heaps.iter().try_for_each(|sentence| writeln!(out, "{sentence}\n"))?;
             presentation(out, work)?;
             product(out, reply, work)
         }

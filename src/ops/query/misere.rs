@@ -159,6 +159,8 @@ pub struct QuotientWork {
     pub quotient: Arc<Quotient>,
     /// What the quotient covers, in words.
     pub coverage: String,
+    /// In a heap game, which single heaps lose.
+    pub lost_heaps: Option<String>,
     /// A component for each generator.
     pub generators: Vec<Component>,
     /// The image of each component of the position.
@@ -197,7 +199,9 @@ pub fn explain(
         }
         _ => ruleset,
     };
+    let is_heap_game = numbering.game().count().is_none();
+    let lost_heaps = is_heap_game.then(|| crate::games::heaps::lost_heaps_in_words(&quotient));
     let generators = quotient.generator_heaps().into_iter().map(|heap| numbering.component(heap));
     let (generators, images) = (generators.collect(), oracle.misere.images(&quotient, &loaded));
-    Ok(Some(QuotientWork { quotient, coverage, generators, images, after_move }))
+    Ok(Some(QuotientWork { quotient, coverage, lost_heaps, generators, images, after_move }))
 }

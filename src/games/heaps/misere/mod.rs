@@ -5,12 +5,16 @@
 //! later heap have the same images as those of the heap one period before it. The proof of a
 //! quotient sees no more of a heap than that, so it extends to all heaps.
 
+#[cfg(feature = "cli")]
+mod lost_heaps;
 mod moves;
 #[cfg(test)]
 mod tests;
 
 use std::iter::successors;
 
+#[cfg(feature = "cli")]
+pub use self::lost_heaps::lost_heaps_in_words;
 use super::solve::Values;
 use super::solve::period::Theorem;
 use super::{HeapMove, HeapRules};
