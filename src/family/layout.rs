@@ -8,7 +8,7 @@ use super::Builder;
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::notation::Bound;
-use crate::store::{Block, Damage, Format, Index, Key, Kind, Store, Stored, Table};
+use crate::store::{Block, Damage, Index, Key, Kind, Store, Stored, Table};
 use crate::text::shell_word;
 
 /// What a table would cost.
@@ -37,11 +37,6 @@ pub trait Layout: Send + Sync {
     fn ruleset(&self) -> String;
 
     fn kind(&self) -> Kind;
-
-    /// The lowest format that can hold the table.
-    fn format(&self, _table: &Table) -> Format {
-        Format::TWO
-    }
 
     /// Whether the row's numbers fit the game. A row with a right checksum may still be forged.
     fn is_consistent(&self, table: &Table) -> bool;
@@ -101,7 +96,7 @@ pub trait Layout: Send + Sync {
 
     /// Adds a table to another file, in place of what it makes redundant there.
     fn copy(&self, source: &Stored, target: &Store, budget: &Budget) -> Result<()> {
-        target.copy_table(source, self.format(&source.table), budget)
+        target.copy_table(source, budget)
     }
 
     /// Whether one table says all that another does, given that they do not conflict.
@@ -118,23 +113,12 @@ pub trait Layout: Send + Sync {
         Key::new(self.ruleset(), self.kind(), scope)
     }
 
-    /// Whether a row of this ruleset and kind can be true in a file of this format.
-    fn admits(&self, table: &Table, store: &Store) -> Result<bool> {
-        let needed = self.format(table);
-        Ok(self.is_consistent(table) && (needed == Format::ONE || needed <= store.format()?))
-    }
-
     /// The file's tables of this ruleset and kind, the smallest first.
     fn tables_in(&self, store: &Store) -> Result<Vec<Stored>> {
         let mut tables = Vec::new();
         for table in store.tables_of(&self.ruleset())? {
-            if !table.is_readable() {
-                // Only from format 2 on can it be a table from a later release.
-                if store.format()? == Format::ONE {
-                    return Err(store.invalid_row(&table));
-                }
-            } else if table.key.kind() == Some(self.kind()) {
-                if !self.admits(&table, store)? {
+            if table.is_readable() && table.key.kind() == Some(self.kind()) {
+                if !self.is_consistent(&table) {
                     return Err(store.invalid_row(&table));
                 }
                 tables.push(Stored { store: store.clone(), table });

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::family::{Context, Visit};
 use crate::notation::Measure;
 use crate::store::codec::{MoveRecords, SolvedRecord};
-use crate::store::{Format, Kind, SolvedSet, SolvedTable, Stored};
+use crate::store::{Kind, SolvedSet, SolvedTable, Stored};
 use crate::theory::{Fact, Nimber, Outcome, Play};
 
 /// A larger record would not fit in a block beside others.
@@ -77,9 +77,6 @@ fn open_tables(context: Context<'_>, ruleset: &Ruleset) -> Result<Vec<SolvedTabl
     for store in context.shelf.files() {
         for table in store.tables_of(&ruleset.canonical())? {
             if table.is_readable() && table.key.kind() == Some(Kind::Positions) {
-                if store.format()? < Format::TWO {
-                    return Err(store.invalid_row(&table));
-                }
                 tables.push(SolvedTable::new(Stored { store: store.clone(), table }));
             }
         }

@@ -5,7 +5,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::family::Layout;
 use crate::games::Ruleset;
-use crate::store::{Damage, Format, Key, Kind, Store, Stored, Table};
+use crate::store::{Damage, Key, Kind, Store, Stored, Table};
 
 /// One table of a file.
 pub struct Listed {
@@ -32,11 +32,7 @@ impl Listed {
     /// Fails with the damage of a row that cannot be true.
     pub fn new(store: &Store, table: Table) -> Result<Self> {
         let layout = layout_for(&table.key).filter(|_| table.is_readable());
-        let is_valid = match &layout {
-            Some(layout) => layout.admits(&table, store)?,
-            None => store.format()? > Format::ONE,
-        };
-        if !is_valid {
+        if layout.as_ref().is_some_and(|layout| !layout.is_consistent(&table)) {
             return Err(store.invalid_row(&table));
         }
         Ok(Self { stored: Stored { store: store.clone(), table }, layout })
@@ -63,7 +59,7 @@ impl Listed {
     pub fn copy_to(&self, target: &Store, budget: &Budget) -> Result<()> {
         match &self.layout {
             Some(layout) => layout.copy(&self.stored, target, budget),
-            None => target.copy_table(&self.stored, Format::TWO, budget),
+            None => target.copy_table(&self.stored, budget),
         }
     }
 

@@ -113,7 +113,7 @@ impl Database {
             tables.sort_by_cached_key(|table| natural_order(&table.ruleset));
             Ok(Info {
                 path: store.path().to_owned(),
-                format_version: store.format()?.0,
+                format_version: store.format_version()?,
                 tables,
                 unfinished: store.unfinished()?.iter().map(ToString::to_string).collect(),
             })

@@ -50,7 +50,7 @@ fn restore_rows(store: &Store, budget: &Budget) -> Result<()> {
         let Some(table) = store.row_from_blocks(&key, count, budget)? else { continue };
         let is_replaced = store.tables_of(&key.ruleset)?.iter().any(|held| held.supersedes(&table));
         if layout.is_consistent(&table) && !is_replaced {
-            store.restore(&table, layout.format(&table))?;
+            store.restore(&table)?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use rusqlite::types::Value;
 use rusqlite::{Params, params_from_iter};
 
 use super::table::{Digest, TableId};
-use super::{Damage, Format, Key, Store, Stored, Table};
+use super::{Damage, Key, Store, Stored, Table};
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::notation::Bound;
@@ -121,8 +121,7 @@ impl Store {
     }
 
     /// Makes a table usable, and removes what it supersedes. Call it within a transaction.
-    pub(super) fn publish(&self, table: &Table, format: Format) -> Result<()> {
-        self.upgrade(format)?;
+    pub(super) fn publish(&self, table: &Table) -> Result<()> {
         for other in self.tables_of(&table.key.ruleset)? {
             if other.id != table.id && (table.supersedes(&other) || table.outdates(&other)) {
                 self.remove(other.id)?;
@@ -143,7 +142,7 @@ impl Store {
     }
 
     /// Copies a table from another file, block by checked block, in place of what it supersedes.
-    pub fn copy_table(&self, source: &Stored, format: Format, budget: &Budget) -> Result<()> {
+    pub fn copy_table(&self, source: &Stored, budget: &Budget) -> Result<()> {
         self.transaction(|| {
             let Table { key, extent, .. } = &source.table;
             // A longer build may have left blocks past the copy's end, which the next one can use.
@@ -158,7 +157,7 @@ impl Store {
                 }
                 self.insert_block(copy.id, &block)?;
             }
-            self.publish(&copy, format)
+            self.publish(&copy)
         })
     }
 

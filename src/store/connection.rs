@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, ErrorCode, ffi};
 
+use super::migrate::migrate;
 use super::open::{Origin, roll_back_journal};
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
@@ -183,12 +184,13 @@ impl Store {
         if self.is_in_transaction() { read() } else { self.within("BEGIN", read) }
     }
 
-    /// Writes atomically. Inside another transaction, it is part of that one.
+    /// Writes atomically, in the current format. Inside another transaction, it is part of that one.
     pub fn transaction<T>(&self, write: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.is_in_transaction() {
             return write();
         }
         self.within("BEGIN IMMEDIATE", || {
+            self.run(migrate)?;
             let done = write()?;
             self.run(|connection| connection.execute_batch("COMMIT")).map(|()| done)
         })

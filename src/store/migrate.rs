@@ -16,31 +16,20 @@ pub const MIGRATIONS: &[&str] = &[
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;
 
-/// A version of the file format. A file stays at the lowest one that can hold its tables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Format(pub u32);
+impl Store {
+    pub fn format_version(&self) -> Result<u32> {
+        self.run(version)
+    }
 
-impl Format {
-    /// It holds only the games and kinds of table that nimbase 1.0.0 knows.
-    pub const ONE: Self = Self(1);
-    /// It holds any table.
-    pub const TWO: Self = Self(2);
-
-    /// The steps that lead to this format.
-    pub(super) fn steps(self) -> &'static [&'static str] {
-        &MIGRATIONS[..self.0 as usize]
+    /// Brings the file to the current format, as every transaction does.
+    pub(super) fn upgrade(&self) -> Result<()> {
+        self.transaction(|| Ok(()))
     }
 }
 
-impl Store {
-    pub fn format(&self) -> Result<Format> {
-        self.run(version).map(Format)
-    }
-
-    /// Raises the file to this format, if it is below it. Call it within a transaction.
-    pub(super) fn upgrade(&self, format: Format) -> Result<()> {
-        self.run(|connection| apply(connection, format.steps()))
-    }
+/// Runs the steps that the file has not had yet. Call it within a transaction.
+pub(super) fn migrate(connection: &Connection) -> rusqlite::Result<()> {
+    apply(connection, MIGRATIONS)
 }
 
 fn version(connection: &Connection) -> rusqlite::Result<u32> {
@@ -63,19 +52,21 @@ mod tests {
     #[test]
     fn steps_run_once_and_a_failed_one_leaves_the_file_as_it_was() {
         let store = Store::scratch().unwrap();
-        let run = |steps: &[&str]| store.transaction(|| store.run(|file| apply(file, steps)));
+        let run = |later: &[&str]| {
+            store.transaction(|| store.run(|file| apply(file, &[MIGRATIONS, later].concat())))
+        };
         let count_notes = || {
             let select = "SELECT count(*) FROM notes";
             store.run(|file| file.query_row(select, [], |row| row.get::<_, u32>(0))).ok()
         };
         let notes = "CREATE TABLE notes (text); INSERT INTO notes VALUES ('kept');";
 
-        assert!(run(&[MIGRATIONS[0], notes, "DROP TABLE blocks; SELECT missing();"]).is_err());
-        assert_eq!((store.format().unwrap(), count_notes()), (Format::ONE, None));
+        assert!(run(&[notes, "DROP TABLE blocks; SELECT missing();"]).is_err());
+        assert_eq!((store.format_version().unwrap(), count_notes()), (FORMAT_VERSION, None));
         store.check_schema().unwrap();
 
-        run(&[MIGRATIONS[0], notes]).unwrap();
-        run(&[MIGRATIONS[0], notes]).unwrap();
-        assert_eq!((store.format().unwrap(), count_notes()), (Format::TWO, Some(1)));
+        run(&[notes]).unwrap();
+        run(&[notes]).unwrap();
+        assert_eq!((store.format_version().unwrap(), count_notes()), (FORMAT_VERSION + 1, Some(1)));
     }
 }

@@ -34,7 +34,6 @@ pub use connection::Store;
 pub use connection::report_waits_to;
 pub use lock::WriteLock;
 pub use lookup::{Entries, Entry, PositionTable, ValueTable};
-pub use migrate::Format;
 pub use open::NewFile;
 pub use plain_rows::{Cell, PlainRows};
 pub use shelf::Shelf;

@@ -12,7 +12,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::codec::LARGEST_PAYLOAD;
 use super::connection::failure;
 use super::frame::check_header;
-use super::{Format, Store, WriteLock};
+use super::{Store, WriteLock};
 use crate::atomic_file::{AtomicFile, beside};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -92,7 +92,7 @@ impl Store {
         let name = Path::new("memory");
         let connection = Connection::open_in_memory().map_err(|error| failure(name, &error))?;
         let store = Self::new(connection, name, Origin::Fixed, &Budget::unlimited())?;
-        store.transaction(|| store.upgrade(Format::ONE)).map(|()| store)
+        store.upgrade().map(|()| store)
     }
 
     /// Opens a file for reading. That changes it only to undo the write of a killed process.
@@ -146,7 +146,7 @@ impl Store {
             file.file().write_all(STARTER).map_err(Error::io(path))?;
         }
         let store = Self::unpublished(&file, budget)?;
-        store.transaction(|| store.upgrade(Format::ONE))?;
+        store.upgrade()?;
         let filled = fill(&store)?;
         drop(store);
         publish(file).map(|()| filled)

@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::Format;
 use super::codec::LARGEST_PAYLOAD;
 use super::record::{big_endian, varint};
 use crate::error::{Error, Result};
@@ -35,7 +34,6 @@ pub struct RawFile {
     /// The part of a page that SQLite's extensions have not reserved.
     pub usable_size: usize,
     pub page_count: PageNumber,
-    pub format: Format,
     first_free_trunk: PageNumber,
 }
 
@@ -77,7 +75,6 @@ impl RawFile {
             page_size,
             usable_size: page_size - usize::from(header[20]),
             page_count: length.div_ceil(page_size as u64).try_into().unwrap_or(PageNumber::MAX),
-            format: Format(pointer_at(&header, 60)),
             first_free_trunk: pointer_at(&header, 32),
         })
     }

@@ -1,6 +1,6 @@
 //! Making the lost catalogue row of a table again, where its key has the fingerprint of its blocks.
 
-use super::{Block, Fingerprint, Format, Key, Store, Stored, Table};
+use super::{Block, Fingerprint, Key, Store, Stored, Table};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -41,7 +41,7 @@ impl Store {
     }
 
     /// Lets queries use a table whose blocks the file has.
-    pub fn restore(&self, table: &Table, format: Format) -> Result<()> {
-        self.transaction(|| self.publish(table, format))
+    pub fn restore(&self, table: &Table) -> Result<()> {
+        self.transaction(|| self.publish(table))
     }
 }

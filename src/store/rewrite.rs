@@ -11,13 +11,12 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::Block;
 use super::catalogue::{CATALOGUE_COLUMNS, from_row};
-use super::migrate::FORMAT_VERSION;
 use super::open::publish;
 use super::pages::{PageNumber, RawFile};
 use super::record::columns;
 use super::table::{Digest, TableId};
 use super::user_tables::{Copied, Losses, copy_user_tables};
-use super::{Format, Index, Key, Store};
+use super::{Index, Key, Store};
 use crate::atomic_file::AtomicFile;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -76,7 +75,7 @@ impl Store {
         publish(file)
     }
 
-    /// A new database with the format of an old file and the user's tables in it, but no row of ours.
+    /// A new database with the user's tables of an old file in it, but no row of ours.
     pub(super) fn with_user_tables_of(
         old: &RawFile,
         file: &AtomicFile,
@@ -84,7 +83,7 @@ impl Store {
     ) -> Result<(Self, Copied)> {
         let new = Self::unpublished(file, budget)?;
         new.run(|connection| connection.pragma_update(None, "page_size", old.page_size as u32))?;
-        new.transaction(|| new.upgrade(old.format.clamp(Format::ONE, Format(FORMAT_VERSION))))?;
+        new.upgrade()?;
         drop(new);
         let copied = copy_user_tables(old, file, budget)?;
         Ok((Self::unpublished(file, budget)?, copied))

@@ -92,7 +92,7 @@ impl Stored {
 mod tests {
     use super::*;
     use crate::notation::Bound;
-    use crate::store::{Coverage, Format, Key, Kind, TableWriter};
+    use crate::store::{Coverage, Key, Kind, TableWriter};
 
     const BLOCKS: Index = 60;
 
@@ -103,7 +103,7 @@ mod tests {
         let mut writer = TableWriter::new(&store, key).unwrap();
         (1..=BLOCKS).for_each(|block| writer.seal(10 * block, 0, vec![block as u8]));
         let (bound, extent) = (Bound::Box { rows: 9, columns: 9 }, 10 * BLOCKS);
-        let coverage = Coverage { bound, extent, period: None, unused: 0, format: Format::ONE };
+        let coverage = Coverage { bound, extent, period: None, unused: 0 };
         let table = writer.publish(coverage).unwrap();
         Stored { store, table }
     }

@@ -5,7 +5,7 @@ use std::iter::from_fn;
 
 use super::codec::{SolvedRecord, decode_solved, encode_solved};
 use super::solved::add_record;
-use super::{Block, Coverage, Fingerprint, Format, Index, Key, Kind, Store, Stored, TableWriter};
+use super::{Block, Coverage, Fingerprint, Index, Key, Kind, Store, Stored, TableWriter};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::notation::Bound;
@@ -102,8 +102,8 @@ impl Store {
                 writer.seal(writer.end() + count, count, payload);
                 if writer.is_due() { writer.checkpoint(Index::MAX) } else { Ok(()) }
             })?;
-            let (bound, extent, format) = (Bound::Whole, writer.end(), Format::TWO);
-            let coverage = Coverage { bound, extent, period: None, unused: 0, format };
+            let (bound, extent) = (Bound::Whole, writer.end());
+            let coverage = Coverage { bound, extent, period: None, unused: 0 };
             Ok(Stored { store: self.clone(), table: writer.publish(coverage)? })
         })
     }

@@ -6,7 +6,7 @@ use super::blocks::Block;
 use super::codec::{PositionBlock, VALUES_PER_BLOCK, ValueBlock};
 use super::hashes::BlockHashes;
 use super::table::{Digest, TableId};
-use super::{Format, Index, Key, Kind, Store, Stored, Table};
+use super::{Index, Key, Kind, Store, Stored, Table};
 use crate::atomic_file::folder_of;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -27,8 +27,6 @@ pub struct Coverage {
     pub period: Option<Periodicity>,
     /// How many of the stored indices stand for no position, and so are not counted as entries.
     pub unused: u64,
-    /// The lowest format that can hold the table.
-    pub format: Format,
 }
 
 pub struct TableWriter<'a> {
@@ -288,7 +286,7 @@ impl<'a> TableWriter<'a> {
         let end = if keeps_later_blocks { coverage.extent } else { Index::MAX };
         self.save(self.unsaved.len(), end, |writer| {
             tail.iter().try_for_each(|tail| writer.store.insert_block(writer.id, tail))?;
-            writer.store.publish(&table, coverage.format)
+            writer.store.publish(&table)
         })?;
         Ok(table)
     }

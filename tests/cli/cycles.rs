@@ -99,7 +99,6 @@ fn a_graph_with_cycles_is_verified_packed_merged_and_replaced() {
     assert_eq!(sandbox.tables("a.db"), sandbox.tables("b.db"));
 
     sandbox.ok("--db c.db build graph-g --edges plain.csv --cycles");
-    assert_eq!(sandbox.json("--db c.db info")["format_version"], 1);
     sandbox.run("--db c.db merge a.db").fails(1, "graph(g)");
     sandbox.run("--db a.db build graph-g --edges plain.csv").fails(1, "--replace");
     sandbox.ok("--db a.db build graph-g --edges plain.csv --replace");

@@ -36,8 +36,9 @@ fn a_killed_write_loses_nothing_and_can_be_run_again() {
     let sandbox = Sandbox::new();
     sandbox.write("ring.csv", chain(5000) + "v1,v4999\n");
     sandbox.write("path.csv", chain(20));
-    // The file starts in format 1, so most of the writes also migrate it.
     sandbox.build("start.db", "kayles --to 999; grundy --to 99999");
+    // The file starts in format 1, so the writes also migrate it.
+    sandbox.execute("start.db", "PRAGMA user_version = 1");
     sandbox.build("other.db", "kayles --misere --to 200; cram --to 4x5; grundy --to 2e5");
     let (mut rng, mut interrupted) = (fastrand::Rng::with_seed(1949), 0);
     for write in WRITES {

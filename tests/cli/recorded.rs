@@ -68,7 +68,12 @@ fn replay(section: &str) {
     let mut differences = Vec::new();
     for Recording { command, lines, code } in recordings {
         let run = sandbox.shell(command);
-        let printed: Vec<_> = run.out.split_terminator('\n').collect();
+        // That release wrote an earlier format.
+        let out = run
+            .out
+            .replace(": format 2,", ": format 1,")
+            .replace("format_version\":2", "format_version\":1");
+        let printed: Vec<_> = out.split_terminator('\n').collect();
         let agrees = printed.len() == lines.len()
             && printed.iter().zip(&lines).all(|(new, old)| line_agrees(new, old));
         if !agrees || run.code != Some(code) {

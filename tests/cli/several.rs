@@ -1,9 +1,9 @@
 //! Several files read as one, saved searches, and files from later releases.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::support::{Sandbox, json_lines};
+use crate::support::{Sandbox, in_repository, json_lines};
 
 fn kinds(sandbox: &Sandbox, database: &str) -> Vec<String> {
     let tables = sandbox.tables(database);
@@ -119,16 +119,20 @@ fn a_save_that_fails_comes_after_the_answer() {
 }
 
 #[test]
-fn a_file_stays_at_format_1_until_a_table_needs_more() {
+fn any_write_brings_a_file_to_the_current_format_and_no_read_does() {
     let sandbox = Sandbox::new();
-    sandbox.build("games.db", "kayles --to 99; chomp --to 4x4 --values; wythoff --to 9");
-    assert_eq!(format_of(&sandbox, "games.db"), 1);
-    sandbox.build("games.db", "fibonacci-nim --to 9");
-    assert_eq!(format_of(&sandbox, "games.db"), 2);
-    sandbox.ok("--db games.db pack kayles wythoff --to 5 -o old.db");
-    assert_eq!((format_of(&sandbox, "old.db"), kinds(&sandbox, "old.db").len()), (json!(1), 2));
-    sandbox.ok("--db old.db merge games.db");
-    assert_eq!(format_of(&sandbox, "old.db"), 2);
+    let old = std::fs::read(in_repository("tests/frozen/format-1.db")).unwrap();
+    sandbox.build("new.db", "0.007 --to 9");
+    sandbox.write("old.db", &old);
+    sandbox.ok("--db old.db pack kayles -o packed.db");
+    let formats = ["old.db", "new.db", "packed.db"].map(|file| format_of(&sandbox, file));
+    assert_eq!(formats, [1, 2, 2]);
+    for write in ["build nim --to 9", "merge new.db", "remove kayles", "query 0.007:9 --save"] {
+        sandbox.write("old.db", &old);
+        sandbox.ok(&format!("--db old.db {write}"));
+        assert_eq!(format_of(&sandbox, "old.db"), 2, "{write}");
+        sandbox.ok("--db old.db verify");
+    }
 }
 
 /// Adds a table of one block, with right checksums, as another release would write it.
@@ -156,9 +160,6 @@ fn tables_from_a_later_release_are_listed_and_kept() {
     add_table(&sandbox, 10, ["sprouts", "values"], 1);
     add_table(&sandbox, 11, ["0.007", "temperatures"], 1);
     add_table(&sandbox, 12, ["0.06", "values"], 7);
-    sandbox.run("--db games.db verify").fails(1, "is damaged");
-
-    sandbox.sqlite("games.db").pragma_update(None, "user_version", 2).unwrap();
     assert_eq!(sandbox.ok("info games.db").matches("from a later release").count(), 3);
     assert_eq!(sandbox.json("--db games.db query 0.007:50")["source"], "database");
     assert_eq!(sandbox.json("--db games.db query 0.06:2")["source"], "search");

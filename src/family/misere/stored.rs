@@ -9,7 +9,7 @@ use crate::store::codec::{
     ELEMENTS_PER_BLOCK, ElementRecord, VALUES_PER_BLOCK, ValueBlock, decode_elements,
     encode_elements,
 };
-use crate::store::{Block, Coverage, Format, Key, Store, Stored, Table, TableWriter};
+use crate::store::{Block, Coverage, Key, Store, Stored, Table, TableWriter};
 use crate::theory::misere::{Element, Monoid, Quotient};
 use crate::theory::{Heap, Outcome, Periodicity};
 
@@ -112,6 +112,5 @@ pub fn write(store: &Store, key: Key, quotient: &Quotient, count: Option<u64>) -
         extent: writer.end(),
         period: quotient.period().map(Periodicity::Exact),
         unused: 0,
-        format: Format::TWO,
     })
 }

@@ -5,9 +5,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::family::{Builder, Estimate, Layout, RankedStates};
 use crate::notation::Bound;
-use crate::store::{
-    Block, Coverage, Format, Index, Kind, Store, Stored, Table, TableWriter, ValueTable,
-};
+use crate::store::{Block, Coverage, Index, Kind, Store, Stored, Table, TableWriter, ValueTable};
 use crate::text::{counted, shell_word};
 use crate::theory::{Heap, Periodicity};
 
@@ -32,15 +30,7 @@ impl<F: Ranked> RankedLayout<F> {
 
     pub(super) fn coverage(&self, bound: Bound, period: Option<Periodicity>) -> Result<Coverage> {
         let unused = if self.kind == Kind::Values { F::UNUSED_RANKS } else { 0 };
-        let format = self.format_with(period);
-        Ok(Coverage { bound, extent: self.extent(bound)?, period, unused, format })
-    }
-
-    fn format_with(&self, period: Option<Periodicity>) -> Format {
-        match period {
-            Some(Periodicity::Arithmetic(_)) => Format::TWO,
-            Some(Periodicity::Exact(_)) | None => self.rules.format(),
-        }
+        Ok(Coverage { bound, extent: self.extent(bound)?, period, unused })
     }
 
     /// A periodic table is compared with all that the other one stores.
@@ -72,10 +62,6 @@ impl<F: Ranked> Layout for RankedLayout<F> {
 
     fn kind(&self) -> Kind {
         self.kind
-    }
-
-    fn format(&self, table: &Table) -> Format {
-        self.format_with(table.period)
     }
 
     fn is_consistent(&self, table: &Table) -> bool {

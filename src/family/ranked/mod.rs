@@ -13,7 +13,7 @@ use super::{Estimate, Family};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::notation::{Bound, Measure};
-use crate::store::{Entries, Format, Index, Kind, Stored, Table};
+use crate::store::{Entries, Index, Kind, Stored, Table};
 use crate::theory::{Nimber, Periodicity};
 
 /// A family whose positions have ranks, from 0, so that every move lowers the rank.
@@ -52,11 +52,6 @@ pub trait Ranked: Family {
         sink: &mut dyn Sink,
     ) -> Result<Option<Periodicity>> {
         build::solve_by_mex(self, kind, bound, known, budget, sink).map(|()| None)
-    }
-
-    /// The lowest format that can hold the ruleset's tables.
-    fn format(&self) -> Format {
-        Format::TWO
     }
 
     /// Whether a rank is a heap, so that a table can have a period.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::family::{Estimate, Known, Ranked, Sink};
 use crate::limits::BOX_COLUMNS;
 use crate::notation::{Bound, Measure};
-use crate::store::{Entries, Format, Index, Kind, Stored};
+use crate::store::{Entries, Index, Kind, Stored};
 use crate::theory::Periodicity;
 
 impl From<Board> for Bound {
@@ -103,10 +103,6 @@ impl Ranked for Chomp {
         let budget = budget.beside(writer_memory(file_size(&ranking, kind)));
         solve_box(&ranking, kind, known, &budget, &mut FileOutput::new(sink)?)?;
         Ok(None)
-    }
-
-    fn format(&self) -> Format {
-        Format::ONE
     }
 
     /// A rank depends on the box's rows, but not on its width.

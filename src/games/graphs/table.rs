@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::family::{Builder, Built, Estimate, Layout};
 use crate::notation::Bound;
 use crate::store::{
-    Block, Coverage, Fingerprint, Format, Key, Kind, Shelf, Store, Stored, Table, TableWriter,
+    Block, Coverage, Fingerprint, Key, Kind, Shelf, Store, Stored, Table, TableWriter,
 };
 use crate::text::{counted, shell_word};
 
@@ -63,14 +63,10 @@ impl GraphRules {
             writer.seal(writer.end() + count, count, payload);
         }
         builder.budget.check()?;
-        let (bound, extent, format) = (Bound::Whole, writer.end(), format(solved.has_cycle()));
-        let table = writer.publish(Coverage { bound, extent, period: None, unused: 0, format })?;
+        let (bound, extent) = (Bound::Whole, writer.end());
+        let table = writer.publish(Coverage { bound, extent, period: None, unused: 0 })?;
         Ok(Built { stored: Stored { store: builder.store.clone(), table }, was_held: false })
     }
-}
-
-fn format(has_cycle: bool) -> Format {
-    if has_cycle { Format::TWO } else { Format::ONE }
 }
 
 impl Layout for GraphRules {
@@ -80,10 +76,6 @@ impl Layout for GraphRules {
 
     fn kind(&self) -> Kind {
         Kind::Values
-    }
-
-    fn format(&self, table: &Table) -> Format {
-        format(has_cycle(table))
     }
 
     fn is_consistent(&self, table: &Table) -> bool {

@@ -5,18 +5,18 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::HeapRules;
 use super::solve::cost;
 use super::solve::formula::Formula;
 use super::solve::period::Theorem;
 use super::solve::saltus::SaltusTheorem;
 use super::solve::{HeapSolver, Streamer, Values};
 use super::streaming::{self, Streamed, Streaming};
-use super::{HeapRules, SubtractionSet};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
 use crate::family::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::notation::Bound;
-use crate::store::{Entry, Format, Index, Kind, Table};
+use crate::store::{Entry, Index, Kind, Table};
 use crate::theory::{Heap, Periodicity};
 
 /// How long the solver runs between saves.
@@ -25,8 +25,6 @@ const STEP: Duration = Duration::from_secs(1);
 const PERIOD_TRIAL: Duration = Duration::from_secs(10);
 /// How many values go to the sink at once.
 const STRETCH: usize = 1 << 14;
-/// The longest code that the release of format 1 can read.
-const FORMAT_1_DIGITS: usize = 1_000;
 
 impl Ranked for HeapRules {
     type Ranking = ();
@@ -88,16 +86,6 @@ impl Ranked for HeapRules {
             }
             (known, goal) = (Some(sink.flush()?), Heap(2 * goal.0));
         }
-    }
-
-    fn format(&self) -> Format {
-        let is_known_to_format_1 = match self {
-            Self::Nim | Self::Grundy => true,
-            Self::Code(code) => code.fixed().len() - 1 + code.cycle().len() <= FORMAT_1_DIGITS,
-            Self::Generalised(_) => false,
-            Self::Subtraction(set) => !matches!(**set, SubtractionSet::Cofinite { .. }),
-        };
-        if is_known_to_format_1 { Format::ONE } else { Format::TWO }
     }
 
     fn ranks_are_heaps(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::family::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::notation::Bound;
-use crate::store::{Format, Index, Kind};
+use crate::store::{Index, Kind};
 use crate::theory::{Heap, Periodicity, triangle};
 
 impl Ranked for Wythoff {
@@ -59,9 +59,5 @@ impl Ranked for Wythoff {
             budget.check()?;
         }
         Ok(None)
-    }
-
-    fn format(&self) -> Format {
-        Format::ONE
     }
 }

@@ -1,6 +1,5 @@
 use crate::family::Ranked;
 use crate::games::{Position, Ruleset, parse_position};
-use crate::store::Format;
 use crate::testing::heap_rules;
 
 /// Tables are stored under these spellings, so none of them may change.
@@ -83,13 +82,8 @@ fn a_refusal_names_the_true_cause() {
 }
 
 #[test]
-fn what_the_first_release_cannot_read_needs_format_2() {
+fn a_code_has_at_most_10000_digits() {
     let code = |digits: usize| format!("0.{}7", "0".repeat(digits - 1));
-    for name in ["grundy", "4!.0", "04.30", "0.{2,3}", "S({2,3})", "sub(1..9)", &code(1000)] {
-        assert_eq!(heap_rules(name).format(), Format::ONE, "{name}");
-    }
-    for name in ["0.6!", "allbut(2)", "sub(3..)", &code(1001), &code(10_000)] {
-        assert_eq!(heap_rules(name).format(), Format::TWO, "{name}");
-    }
+    assert!(code(10_000).parse::<Ruleset>().is_ok());
     assert!(code(10_001).parse::<Ruleset>().unwrap_err().to_string().contains("limit of 10000"));
 }

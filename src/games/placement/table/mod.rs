@@ -26,9 +26,7 @@ use crate::error::Result;
 use crate::family::{Builder, Estimate, Layout, RankedStates};
 use crate::notation::Bound;
 use crate::store::codec::SectionBlock;
-use crate::store::{
-    Block, Coverage, Digest, Format, Index, Key, Kind, Store, Stored, Table, TableWriter,
-};
+use crate::store::{Block, Coverage, Digest, Index, Key, Kind, Store, Stored, Table, TableWriter};
 use crate::text::{counted, shell_word};
 
 fn publish(store: &Store, key: Key, bound: Bound, sections: &[&Encoded]) -> Result<Table> {
@@ -37,7 +35,7 @@ fn publish(store: &Store, key: Key, bound: Bound, sections: &[&Encoded]) -> Resu
         section.write(&mut writer);
     }
     let extent = writer.end();
-    writer.publish(Coverage { bound, extent, period: None, unused: 0, format: Format::TWO })
+    writer.publish(Coverage { bound, extent, period: None, unused: 0 })
 }
 
 impl Layout for Placement {
@@ -131,7 +129,7 @@ impl Layout for Placement {
     fn copy(&self, source: &Stored, target: &Store, budget: &Budget) -> Result<()> {
         let held = self.holder(target, Bound::Whole)?;
         let Some(held) = held.filter(|_| source.table.bound == Bound::Whole) else {
-            return target.copy_table(source, Format::TWO, budget);
+            return target.copy_table(source, budget);
         };
         let (mut book, game) = (Book::default(), self.in_table(&held)?);
         game.add_table(&mut book, &held, budget)?;
