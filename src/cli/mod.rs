@@ -144,6 +144,7 @@ pub fn main() -> ExitCode {
 /// exit code. It takes over the process: it handles signals, and exits after `--help` or bad usage.
 pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     crate::advice::enable();
+    signals::survive_file_size_limit();
     crate::store::report_waits_to(output::say);
     let arguments = Vec::from_iter(arguments);
     let parsed = Arguments::try_parse_from(&arguments)

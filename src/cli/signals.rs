@@ -21,11 +21,14 @@ pub fn token() -> CancelToken {
             let _ = flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize);
             let _ = flag::register(signal, Arc::clone(&CANCEL.0));
         }
-        // Passing a limit on file size then gives an error, like a full disk, and no core dump.
-        #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     });
     CANCEL.clone()
+}
+
+/// From now on, a write past `ulimit -f` fails like one to a full disk, and does not end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
 /// A signal that the parent had us ignore, as `nohup` and a script's `&` do, stays ignored.

@@ -228,9 +228,9 @@ pub(super) fn failure(path: &Path, error: &rusqlite::Error) -> Error {
         (Some(DiskFull), _) => {
             Fault::Access("the disk is full; all that was committed is kept".into())
         }
-        (Some(SystemIoFailure), _) => {
-            Fault::Access(format!("{error}; is the disk full, or failing?"))
-        }
+        (Some(SystemIoFailure), _) => Fault::Access(format!(
+            "{error}; is the disk full or failing, or the file at its size limit?"
+        )),
         (None | Some(DatabaseCorrupt | NotADatabase | TooBig | Unknown), _) => {
             Fault::DamagedFile(error.to_string())
         }
