@@ -84,6 +84,7 @@ mod store;
 mod testing;
 mod text;
 mod theory;
+mod threads;
 mod vectors;
 
 pub use budget::{CancelToken, Limits, Stop};
@@ -112,3 +113,5 @@ pub use progress::Progress;
 pub use store::{Cell, Kind};
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Nimber, Outcome, Play, Remoteness, Solver};
+#[doc(hidden)]
+pub use threads::with_threads;

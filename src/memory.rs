@@ -35,6 +35,11 @@ impl FreeMemory {
         }
     }
 
+    /// The same as the field, but quick where there is no such limit.
+    pub fn measure_address_space() -> ByteSize {
+        if address_space_beside(0) == UNLIMITED { UNLIMITED } else { Self::measure().address_space }
+    }
+
     pub fn least(self) -> ByteSize {
         self.physical.min(self.address_space)
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use nimbase::{CancelToken, Job, Limits, Progress};
 use pyo3::prelude::*;
 
-use crate::errors::{argument, bad_input, exception, from_panic, internal};
+use crate::errors::{argument, bad_input, exception, from_panic};
 
 /// How often signals are looked for, and how often progress is reported at most.
 const POLL: Duration = Duration::from_millis(50);
@@ -81,10 +81,6 @@ impl Options {
         py: Python<'_>,
         work: impl FnOnce(&mut Job<'_>) -> nimbase::Result<T> + Send,
     ) -> PyResult<T> {
-        let pool = self
-            .threads
-            .map(|count| rayon::ThreadPoolBuilder::new().num_threads(count.into()).build());
-        let pool = pool.transpose().map_err(|error| internal(&error.to_string()))?;
         let (cancel, (events, mut inbox)) = (CancelToken::default(), mpsc::channel());
         let run = || {
             let mut job =
@@ -94,15 +90,15 @@ impl Options {
             work(&mut job)
         };
         thread::scope(|scope| {
-            let worker =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(
-                    scope,
-                    || match &pool {
-                        Some(pool) => pool.install(run),
-                        None => run(),
-                    },
-                );
-            let worker = worker.map_err(|error| internal(&error.to_string()))?;
+            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                match self.threads {
+                    Some(count) => nimbase::with_threads(count.into(), run),
+                    None => run(),
+                }
+            });
+            let worker = worker.map_err(|error| {
+                exception(nimbase::Error::NoRoom(format!("cannot start a thread: {error}")))
+            })?;
             let mut raised = Ok(());
             loop {
                 let inbox = &mut inbox;

@@ -89,7 +89,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         builds.push(one_build(ruleset.clone(), arguments).map_err(name)?);
     }
     builds.iter_mut().for_each(|build| build.replace = arguments.replace);
-    use_threads(arguments.threads)?;
+    crate::threads::start_with_this_thread(arguments.threads.map(usize::from));
     let (database, mut job) = (settings.database(), settings.interruptible_job());
     let built = if is_survey {
         database.survey(&builds, &mut job).and_then(|survey| report_survey(survey, builds.len()))
@@ -176,14 +176,6 @@ fn one_build(ruleset: Ruleset, arguments: &Arguments) -> Result<Build> {
     };
     let play = if arguments.misere { Play::Misere } else { Play::Normal };
     Ok(Build { values: arguments.values, play, ..Build::of(ruleset, to) })
-}
-
-/// This thread is one of the pool, so that work is never handed over and waited for.
-pub fn use_threads(threads: Option<u16>) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, usize::from))
-        .use_current_thread();
-    pool.build_global().map_err(|error| Error::NoRoom(format!("cannot start the threads: {error}")))
 }
 
 fn report(built: BuildReport) -> Result<()> {

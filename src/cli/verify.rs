@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 
 use super::output::{print, say};
-use super::{Settings, Status, build};
+use super::{Settings, Status};
 use crate::text::{counted, printable};
 use crate::{Depth, Error, Result, Verification};
 
@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
-    build::use_threads(None)?;
+    crate::threads::start_with_this_thread(None);
     let depth = if arguments.deep { Depth::Deep } else { Depth::Checksums };
     let report =
         settings.database().verify(depth, &mut settings.job()).map_err(|error| match error {

@@ -11,6 +11,7 @@ use super::blocks::Unchecked;
 use super::table::{Digest, TableId};
 use super::{Block, Index, Store, Stored};
 use crate::error::Result;
+use crate::threads;
 
 /// A run ends with the block that brings its payloads to this size.
 const RUN_BYTES: usize = 1 << 18;
@@ -67,8 +68,8 @@ impl Store {
                 .into_iter()
                 .collect());
         }
-        let blocks: Vec<_> =
-            rows.into_par_iter().map(|row| row.check(label).map(inspected)).collect();
+        let check = |row: Unchecked| row.check(label).map(inspected);
+        let blocks: Vec<_> = threads::run(|| rows.into_par_iter().map(check).collect());
         Ok(blocks.into_iter().map_while(|block| block).collect())
     }
 }

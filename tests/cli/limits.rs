@@ -108,3 +108,48 @@ fn solved_positions_are_saved_and_merged_in_little_memory() {
     }
     assert_eq!(sandbox.tables("packed.db")[0]["entries"], 25_001);
 }
+
+/// Between them, they use every kind of pool and thread.
+const PARALLEL_WORK: [&str; 7] = [
+    "query cram:5x6 --source search",
+    "query 0.007:60000 --source search",
+    "query chomp:11x13 --source search",
+    "--db games.db build chomp --to 12x12 --threads 64",
+    "--db games.db build chomp --to 3x300",
+    "--db games.db build 0.1x --to 300",
+    "--db games.db verify --deep",
+];
+
+#[test]
+fn work_goes_on_with_as_many_threads_as_can_start() {
+    let calm = Sandbox::new();
+    let expected = PARALLEL_WORK.map(|command| calm.ok(command));
+    // No thread can start with a stack that is larger than the address space.
+    for limit in ["ulimit -v 250000", "ulimit -d 100000", "export RUST_MIN_STACK=999999999999999"] {
+        let sandbox = Sandbox::new();
+        for (command, expected) in PARALLEL_WORK.iter().zip(&expected) {
+            let script =
+                format!("{limit}; RAYON_NUM_THREADS=64 nimbase {command} --time-limit 600");
+            assert_eq!(&sandbox.shell(&script).ok(), expected, "{script}");
+        }
+    }
+}
+
+#[test]
+fn every_write_past_a_limit_on_file_size_ends_with_a_message() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "kayles --to 999; grundy --to 9999");
+    let before = sandbox.tables("games.db");
+    for command in [
+        "query 0.007:30000 --save",
+        "remove kayles",
+        "plot grundy --to 999 -o plot.svg",
+        "export grundy > rows.csv",
+        "query nim:9999 --moves all > moves.txt",
+    ] {
+        sandbox
+            .shell(&format!("ulimit -f 2; nimbase --db games.db {command}"))
+            .fails(1, "nimbase: ");
+        assert_eq!(sandbox.tables("games.db"), before, "{command}");
+    }
+}

@@ -16,6 +16,7 @@ use crate::games::Ruleset;
 use crate::progress::Progress;
 use crate::store::Store;
 use crate::text::counted;
+use crate::threads;
 
 /// Each game is this many steps of the survey's progress.
 const STEPS_PER_GAME: u64 = 1000;
@@ -70,7 +71,7 @@ impl Database {
         }
         let budget = job.budget();
         self.write(&budget, &mut *job.progress, |builder| {
-            let workers = rayon::current_num_threads().min(games.len()).max(1);
+            let workers = threads::count().min(games.len()).max(1);
             let memory = budget.memory().0;
             let share = budget.beside(ByteSize(memory - memory / workers as u64));
             // A game that needs more than its share of the memory waits to have all of it.
@@ -84,8 +85,8 @@ impl Database {
                 }
             }
             let mut tally = Tally::begin(builds, builder.progress);
-            run(&small, workers, builder.store, &share, &mut tally)?;
-            run(&large, 1, builder.store, &budget, &mut tally)?;
+            run(&small, workers, builder.store, &share, &mut tally);
+            run(&large, 1, builder.store, &budget, &mut tally);
             tally.finish()
         })
     }
@@ -97,20 +98,9 @@ fn fits_in_memory(build: &Build, budget: &Budget) -> bool {
 }
 
 /// Builds the games on this many workers, which share the threads and each have this budget.
-fn run(
-    games: &[Game<'_>],
-    workers: usize,
-    store: &Store,
-    budget: &Budget,
-    tally: &mut Tally<'_>,
-) -> Result<()> {
+fn run(games: &[Game<'_>], workers: usize, store: &Store, budget: &Budget, tally: &mut Tally<'_>) {
     let workers = workers.min(games.len());
-    let pool = |_| {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads() / workers);
-        pool.build().map_err(|error| Error::NoRoom(format!("cannot start the threads: {error}")))
-    };
-    let pools = (0..workers).map(pool).collect::<Result<Vec<_>>>()?;
+    let threads_each = threads::count() / workers.max(1);
     let (next, (sender, events)) = (AtomicUsize::new(0), channel());
     let work = |events: Sender<Event>| {
         while let Some(game) = games.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -122,12 +112,16 @@ fn run(
         }
     };
     std::thread::scope(|scope| {
-        for (pool, sender) in pools.iter().zip(std::iter::repeat_n(sender, workers)) {
-            scope.spawn(|| pool.install(|| work(sender)));
+        let start = |sender| {
+            let work = move || threads::with_threads(threads_each, || work(sender));
+            std::thread::Builder::new().spawn_scoped(scope, work).ok()
+        };
+        if std::iter::repeat_n(sender.clone(), workers).map_while(start).count() == 0 {
+            work(sender.clone());
         }
+        drop(sender);
         events.into_iter().for_each(|event| tally.record(event));
     });
-    Ok(())
 }
 
 fn build_one(

@@ -12,6 +12,7 @@ use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::games::chomp::{Board, Ranking, Shape};
 use crate::theory::Nimber;
+use crate::threads;
 
 /// What the sieve within a shape spends on its tables, in the optimistic seconds of a `Cost`.
 const SHAPE_SETUP_SECONDS: f64 = 1e-5;
@@ -80,7 +81,7 @@ impl Search {
             Plan::choose(shape, kind, self.spent_within(shape.bounding_box(), kind), budget)?;
         match plan {
             Plan::KeepBox(ranking) => {
-                let is_worth_reading = rayon::current_num_threads() <= MOST_THREADS_TO_READ;
+                let is_worth_reading = threads::count() <= MOST_THREADS_TO_READ;
                 let stored = if is_worth_reading { stored(&ranking) } else { nothing_known() };
                 let known = self.furthest_start(&ranking, kind, stored);
                 let budget = self.make_room(remaining(cost, &ranking, &known), budget)?;

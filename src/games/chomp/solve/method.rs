@@ -6,6 +6,7 @@ use super::layout::WIDEST;
 use super::{Kind, cache, subshapes, thin};
 use crate::budget::Cost;
 use crate::games::chomp::{Board, Ranking, Shape};
+use crate::threads;
 
 /// Freed tiles leave holes in the heap, so the cache takes more than it holds.
 const FRAGMENTATION: f64 = 1.15;
@@ -50,7 +51,7 @@ pub fn cost(ranking: &Ranking, kind: Kind) -> Cost {
             } else {
                 expected_p_positions(ranking.board()) * 5e-8
             };
-            let seconds = work / rayon::current_num_threads() as f64;
+            let seconds = work / threads::count() as f64;
             Cost::new(memory, seconds)
         }
     }
@@ -105,7 +106,7 @@ impl TileNeeds {
         let tile_shapes = shapes.min(most_shapes as f64);
         let tile_entries = entries * tile_shapes / shapes;
         let tiles = 4.0 * shapes / tile_shapes;
-        let threads = tiles.min(rayon::current_num_threads() as f64);
+        let threads = tiles.min(threads::count() as f64);
 
         let per_thread = tile_shapes + 24.0 * tile_entries;
         let per_row = 1e5 + tile_shapes / 20.0;

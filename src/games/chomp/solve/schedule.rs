@@ -18,6 +18,7 @@ use super::window::Window;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::chomp::Rank;
+use crate::threads;
 
 /// Near tiles mostly wait for each other, so it takes many to keep a thread busy.
 const WINDOW_PER_THREAD: usize = 256;
@@ -70,7 +71,7 @@ pub fn solve(
     output: &mut dyn Output,
 ) -> Result<()> {
     let first = tiling.index_of(known.end());
-    let threads = rayon::current_num_threads().min(tiling.count() - first);
+    let threads = threads::count().min(tiling.count() - first);
     let window = Window::new(first, threads * WINDOW_PER_THREAD, tiling);
     let schedule = Schedule {
         tiling,
@@ -84,7 +85,8 @@ pub fn solve(
     let solver = || TileSolver::new(tiling, kind, vectors);
     std::thread::scope(|scope| {
         for _ in 1..threads {
-            scope.spawn(|| schedule.help(solver()));
+            // Without a helper that cannot start, the others do its share.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || schedule.help(solver()));
         }
         let reporter = Reporter { output, unsaved: VecDeque::new(), bytes_since_flush: 0 };
         schedule.solve_and_report(solver(), reporter);

@@ -14,6 +14,7 @@ use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::family::Stretch;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::threads;
 
 pub fn cost(ranking: &Ranking) -> Cost {
     let (rows, columns) = (ranking.rows(), ranking.columns());
@@ -96,15 +97,19 @@ pub fn solve(
     thin.restore(known, budget)?;
     let mut batches = from_fn(move || thin.next_batch(budget).transpose());
     let mut store = |batch: Result<Chunk>| output.push(batch?.stretch());
-    if rayon::current_num_threads() == 1 {
-        return batches.try_for_each(store);
+    if threads::count() > 1 {
+        // The recurrence is sequential, but it need not wait for its results to be stored.
+        let stored = std::thread::scope(|scope| {
+            let ((sender, receiver), batches) = (sync_channel(16), &mut batches);
+            let solve = move || batches.all(|batch| sender.send(batch).is_ok());
+            std::thread::Builder::new().spawn_scoped(scope, solve).ok()?;
+            Some(receiver.into_iter().try_for_each(&mut store))
+        });
+        if let Some(stored) = stored {
+            return stored;
+        }
     }
-    // The recurrence is sequential, but it need not wait for its results to be stored.
-    std::thread::scope(|scope| {
-        let (sender, receiver) = sync_channel(16);
-        scope.spawn(move || batches.all(|batch| sender.send(batch).is_ok()));
-        receiver.into_iter().try_for_each(&mut store)
-    })
+    batches.try_for_each(store)
 }
 
 impl Thin<'_> {

@@ -1,6 +1,4 @@
-use crate::family::Ranked;
 use crate::games::{Position, Ruleset, parse_position};
-use crate::testing::heap_rules;
 
 /// Tables are stored under these spellings, so none of them may change.
 #[test]

@@ -16,6 +16,7 @@ use super::{Index, Small, Values};
 use crate::budget::{Budget, Stop};
 use crate::games::heaps::SubtractionSet;
 use crate::theory::Heap;
+use crate::threads;
 
 const BATCH: Index = 32;
 const STRIDE: Index = 1024;
@@ -86,15 +87,16 @@ impl Members {
 
         let batches = &mut self.batches[..(end - start).div_ceil(BATCH)];
         let least_share = MARKS_FOR_A_THREAD / BATCH / far.len().max(1);
-        let share = batches.len().div_ceil(rayon::current_num_threads()).max(least_share);
-        batches.par_chunks_mut(share).enumerate().for_each(|(index, batches)| {
+        let share = batches.len().div_ceil(threads::count()).max(least_share);
+        let mark_share = |(index, batches): (usize, &mut [Vec<_>])| {
             for banks in batches.iter_mut() {
                 banks.clear();
                 banks.resize(banks_to(*largest).next_multiple_of(BANKS_AT_ONCE), [0; BATCH]);
             }
             let first = start + index * share * BATCH;
             dispatch!(self.vectors, simd => mark(simd, batches, values, first, far));
-        });
+        };
+        threads::run(|| batches.par_chunks_mut(share).enumerate().for_each(mark_share));
 
         for heap in start..end {
             let (banks, lane) = (&mut self.batches[(heap - start) / BATCH], (heap - start) % BATCH);

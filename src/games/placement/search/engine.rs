@@ -17,6 +17,7 @@ use super::round::{Claims, Round};
 use super::table::Table;
 use super::worker::{Halt, Worker};
 use crate::budget::{Budget, Stop};
+use crate::threads;
 
 const FIRST_TABLE_BYTES: u64 = 1 << 16;
 const GROWTH: u64 = 4;
@@ -83,7 +84,7 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
             let (threads, entry_limit) = if self.entries.load(Relaxed) < solo_until {
                 (1, entry_limit.min(solo_until))
             } else {
-                (rayon::current_num_threads(), entry_limit)
+                (threads::count(), entry_limit)
             };
             if let Some(result) = self.round(threads, entry_limit, budget, &job) {
                 return result;
@@ -143,9 +144,11 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
             round.is_over.store(true, Relaxed);
         };
         if is_shared {
-            rayon::in_place_scope(|scope| {
-                (1..threads).for_each(|_| scope.spawn(|_| work()));
-                work();
+            threads::run(|| {
+                rayon::in_place_scope(|scope| {
+                    (1..threads).for_each(|_| scope.spawn(|_| work()));
+                    work();
+                })
             });
         } else {
             work();

@@ -13,6 +13,7 @@ use super::section::Section;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::store::Stored;
+use crate::threads;
 
 pub fn check_proofs(game: &Placement, stored: &Stored, budget: &Budget) -> Result<()> {
     let (game, sections) = (game.in_table(stored)?, Section::all(stored)?);
@@ -37,7 +38,7 @@ pub fn check_proofs(game: &Placement, stored: &Stored, budget: &Budget) -> Resul
             budget.check()?;
             let follows =
                 |&(piece, fact): &_| rules.is_piece(piece) && book.implies(&rules, piece, fact);
-            if !facts.par_iter().all(follows) {
+            if !threads::run(|| facts.par_iter().all(follows)) {
                 return Err(
                     section.damage(stored, "a fact does not follow from those of its options")
                 );

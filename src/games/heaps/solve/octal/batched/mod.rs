@@ -23,6 +23,7 @@ use self::search::Search;
 use self::tile::{PIECE, PIECES, TILE, Tile};
 use super::marks::{self, LANES, Source, insert};
 use super::{Index, Part, Small, Space};
+use crate::threads;
 
 /// The number of heaps that share a thread and its tiles.
 const GROUP: Index = 32;
@@ -40,7 +41,7 @@ pub enum Mode {
 /// Appends at least one value, and no more than make `count`. Only the last can be the ceiling.
 pub fn extend(space: &Space, mode: Mode, values: &mut Vec<Small>, count: Index) {
     let start = values.len();
-    let threads = rayon::current_num_threads();
+    let threads = threads::count();
     let groups = if threads == 1 { 1 } else { (3 * threads).min(MOST_GROUPS) };
     let size = groups * GROUP;
     let near = size + SHARED_TAKES;
@@ -52,7 +53,8 @@ pub fn extend(space: &Space, mode: Mode, values: &mut Vec<Small>, count: Index) 
     let batch = Batch::new(space, mode, values, near);
     let firsts: Vec<Index> = (start..end).step_by(GROUP).collect();
     let search = |&first: &Index| batch.search(values, first..end.min(first + GROUP));
-    let groups: Vec<Vec<Search>> = firsts.par_iter().with_max_len(1).map(search).collect();
+    let groups: Vec<Vec<Search>> =
+        threads::run(|| firsts.par_iter().with_max_len(1).map(search).collect());
     for mut search in groups.into_iter().flatten() {
         let value = batch.finish(values, &mut search);
         values.push(value);

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::planes::Planes;
 use super::witnesses::{self, Witness, claims, cover};
 use super::{Index, Lanes, Probe, Small, Space, Splits};
+use crate::threads;
 
 pub struct Certifier {
     /// By the value that they reach.
@@ -38,7 +39,7 @@ impl Certifier {
             Self::scan_stragglers(&space.splits, values, start, target, &proved)
         };
         let claims = claims(space, values, planes, start);
-        claims.into_par_iter().with_min_len(8).filter_map(prove).min()
+        threads::run(|| claims.into_par_iter().with_min_len(8).filter_map(prove).min())
     }
 
     fn scan_stragglers(

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Index, MOST_TAKEN, Part, STRIDE, Small, Space};
 use crate::games::heaps::solve::octal::marks::{self, LANES, Source, among, insert};
+use crate::threads;
 
 const BLOCK: Index = STRIDE / 8;
 /// A split with a part this large reads nothing of the block being guessed, or of the next.
@@ -74,7 +75,7 @@ impl MarkedGuesser {
                 marks::mark(space.splits.vectors, &sources, next_sets, *words);
                 block.guess()
             } else {
-                rayon::join(|| block.guess(), || mark_ahead(space, sources, next_sets, *words)).0
+                threads::join(|| block.guess(), || mark_ahead(space, sources, next_sets, *words)).0
             };
             guessed.map_err(|lane| values.len() + first + lane)?;
             recent[at..at + BLOCK].copy_from_slice(&block.values[Block::START..]);

@@ -25,6 +25,7 @@ use super::marks::among;
 use super::race::Race;
 use super::{Index, Mask, Part, Probe, Small, Space, Splits};
 use crate::budget::Budget;
+use crate::threads;
 
 /// Heaps in one 512-bit vector, less two bytes that shifting uses up.
 const BLOCK: Index = 496;
@@ -174,7 +175,7 @@ impl Strided {
         };
         // Only the guess is timed, since the time to certify varies much and is the same for both.
         let ((stride, time), unproved) =
-            rayon::join(|| (guesser.guess(space, values, planes), clock.elapsed()), certify);
+            threads::join(|| (guesser.guess(space, values, planes), clock.elapsed()), certify);
         race.record(time);
         *certified = unproved.unwrap_or(values.len());
         let stride = unproved.map_or(stride, Err)?;

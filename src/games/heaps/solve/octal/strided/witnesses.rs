@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::planes::{Load, Planes, View, unite};
 use super::{BLOCKS, Index, Lanes, STRIDE, Small, Space, WINDOW};
+use crate::threads;
 
 /// A byte of a view whose bits show which heaps reach a value through one part.
 pub type Witness = Load;
@@ -34,7 +35,8 @@ pub fn choose(space: &Space, values: &[Small], planes: &Planes) -> Vec<Vec<Witne
         useful.extend(rest.into_iter().take(SPARES));
         useful
     };
-    candidates(space, values, planes).into_par_iter().enumerate().map(refine).collect()
+    let candidates = candidates(space, values, planes);
+    threads::run(|| candidates.into_par_iter().enumerate().map(refine).collect())
 }
 
 /// A part of value x witnesses t wherever the other part has value t ^ x, so the likeliest parts

@@ -11,6 +11,7 @@ use super::sweep::Sweep;
 use super::{
     BLOCKS, FAR, Index, Lanes, MOST_TAKEN, Planes, Probe, STRIDE, Small, Space, View, WINDOW, among,
 };
+use crate::threads;
 
 pub struct Far {
     sweep: Sweep,
@@ -48,7 +49,7 @@ impl Far {
             }
         };
         let mut reached: Vec<Lanes> =
-            (0..top as Small).into_par_iter().with_min_len(8).map(reach).collect();
+            threads::run(|| (0..top as Small).into_par_iter().with_min_len(8).map(reach).collect());
         for probe in &self.distant {
             for heap in start..start + STRIDE {
                 if let Some(lanes) = reached.get_mut(usize::from(probe.option(values, heap))) {

@@ -15,6 +15,7 @@ use super::{
     BLOCK, BLOCKS, Index, LARGEST_CEILING, Lanes, MOST_TAKEN, Mask, Part, Probe, STRIDE, Small,
     Space, WINDOW, among,
 };
+use crate::threads;
 
 /// A probe from here on reads nothing of the stride being guessed, or of the next.
 const FAR: Index = 2 * STRIDE;
@@ -51,7 +52,7 @@ impl SlicedGuesser {
         planes: &Planes,
     ) -> Result<&[Small], Index> {
         let next = values.len() + STRIDE;
-        let (stride, reached) = rayon::join(
+        let (stride, reached) = threads::join(
             || self.near.guess(space, values, &self.reached),
             || self.far.reach(space, values, planes, next, usual_top(space, values)),
         );
