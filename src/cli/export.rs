@@ -11,6 +11,11 @@ use super::output::{Meter, is_file_output, write_to};
 use crate::notation::parse_number;
 use crate::{Error, Export, ExportFormat, Heap, Job, Play, Result, View};
 
+/// The extensions of formats that `export` does not write.
+const OTHER_FORMATS: &str = "arrow bin dot dta duckdb feather gif graphml gv h5 hdf5 htm html jpeg \
+    jpg json mat md npy npz ods orc parquet pdf pickle pkl png rdata rds sql svg tab tex toml tsv \
+    xls xlsb xlsm xlsx xml yaml yml";
+
 #[derive(Args)]
 #[command(after_help = super::examples::EXPORT, allow_negative_numbers = true)]
 pub struct Arguments {
@@ -33,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "BOUND")]
     to: Option<String>,
 
-    /// How to write the rows [default: as the extension of -o says, or else csv]
+    /// How to write the rows [default: as the name of -o says, or else csv]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
 
@@ -65,14 +70,19 @@ impl ValueEnum for View {
 }
 
 impl Format {
-    /// The format that a file's extension names. It refuses one that `export` cannot write.
+    /// The format that a file's name stands for. It refuses one that `export` cannot write.
     fn named_by(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_oeis_name = stem.strip_prefix(['b', 'B']).is_some_and(|number| {
+            number.len() >= 6 && number.bytes().take(6).all(|byte| byte.is_ascii_digit())
+        });
         match &extension[..] {
             "jsonl" | "ndjson" => Ok(Self::Jsonl),
             "bfile" => Ok(Self::Bfile),
+            "txt" | "" if is_oeis_name => Ok(Self::Bfile),
             "sqlite" | "sqlite3" | "db" => Ok(Self::Sqlite),
-            "json" | "tsv" | "xls" | "xlsx" | "ods" | "parquet" | "svg" | "png" => {
+            other if OTHER_FORMATS.split(' ').any(|format| format == other) => {
                 let cause = format!("export cannot write .{extension} files; choose a format");
                 Err(Error::with_example(cause, "-o table.csv, -o table.jsonl or --format jsonl"))
             }

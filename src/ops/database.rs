@@ -164,6 +164,13 @@ impl Database {
     /// Refuses to write rows or a picture over any nimbase database.
     pub(crate) fn check_export_output(&self, output: &Path) -> Result<()> {
         self.check_output(output)?;
+        let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let archives = "7z br bz2 gz gzip lz lz4 lzma rar svgz tar tgz xz z zip zst zstd";
+        if archives.split(' ').any(|archive| archive == extension) {
+            return Err(Error::input(format!(
+                "nimbase does not write .{extension} files; write a plain file, and then compress it"
+            )));
+        }
         if output.is_file()
             && Store::open(output, &Budget::unlimited().at_most(Duration::from_secs(1))).is_ok()
         {

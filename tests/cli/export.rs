@@ -49,6 +49,19 @@ fn b_files_and_json_lines_follow_their_rules() {
 }
 
 #[test]
+fn a_file_holds_what_its_name_says() {
+    let sandbox = Sandbox::new();
+    for output in ["d.csv.gz", "d.jsonl.zst", "d.ZIP --format csv", "d.npy", "d.xml"] {
+        sandbox.run(&format!("export grundy --to 1 -o {output}")).fails(2, "write .");
+    }
+    assert!(sandbox.files().is_empty());
+    for (name, text) in [("b002188.txt", "0 0\n"), ("b.txt", "heap,value\n0,0\n")] {
+        sandbox.ok(&format!("export grundy --to 0 -o {name}"));
+        assert_eq!(sandbox.read(name), text.as_bytes());
+    }
+}
+
+#[test]
 fn published_figures_are_reproduced() {
     let sandbox = Sandbox::new();
     // OEIS A036685.
