@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long)]
     misere: bool,
 
-    /// The first heap that a histogram counts [default: 0]
+    /// The first heap that a histogram or the b-file of a list counts [default: 0]
     #[arg(long, value_name = "N", value_parser = parse_number)]
     from: Option<u64>,
 
@@ -41,8 +41,12 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     let mut table = export::request(&arguments.ruleset, arguments.table, arguments.to.as_deref())?;
     table.from = arguments.from.map(Heap);
     table.play = if arguments.misere { Play::Misere } else { Play::Normal };
-    if table.view != Some(View::Histogram) && (table.from.is_some() || table.to.is_some()) {
-        let cause = "--from and --to are for a histogram; any other file says how far it goes";
+    let is_list = table.view.map_or(arguments.misere, |view| view == View::PPositions);
+    if table.view != Some(View::Histogram)
+        && (table.from.is_some() && !is_list || table.to.is_some())
+    {
+        let cause = "--from and --to are for a histogram, and --from also for the b-file of a \
+            list; any other file says how far it goes";
         return Err(Error::with_example(cause, "--table histogram --to 1000"));
     }
     let database = settings.database();

@@ -71,6 +71,26 @@ fn the_first_difference_is_named_and_all_are_counted() {
 }
 
 #[test]
+fn the_index_of_a_list_counts() {
+    let sandbox = Sandbox::new();
+    let lost =
+        |flags, list| compare(&sandbox, &format!("grundy --table p-positions {flags}"), list);
+    for list in ["1 0\n2 1\n3 2\n4 4\n", "0 0\n1 1\n2 2\n", "5 7\n4 4\n"] {
+        lost("", list).ok();
+    }
+    let swapped = lost("", "1 0\n2 2\n3 1\n4 4\n5 7\n").fails(1, "");
+    assert!(swapped.contains("heap 1 has index 3 in the file, but index 2 in the"), "{swapped}");
+    lost("", "1 4\n2 7\n3 10\n4 20\n").fails(1, "");
+    lost("--from 3", "1 4\n2 7\n3 10\n4 20\n").ok();
+    compare(&sandbox, "kayles --misere", "2 1\n1 4\n").fails(1, "");
+
+    sandbox.write("moves.csv", "from,to\n9,8\n8,7\n10,9\n3,\n");
+    sandbox.build("a.db", "graph-g --edges moves.csv");
+    compare(&sandbox, "--db a.db graph-g --table p-positions", "1 3\n2 7\n3 9\n").ok();
+    compare(&sandbox, "--db a.db graph-g --table p-positions", "1 9\n2 7\n3 3\n").fails(1, "");
+}
+
+#[test]
 fn a_table_that_does_not_reach_is_no_agreement() {
     let sandbox = Sandbox::new();
     sandbox.build("a.db", "grundy --to 4");
@@ -102,6 +122,8 @@ fn files_are_read_as_people_save_them() {
         ("3 1\n4 O\n", "line 2"),
         ("heap,value\n1E+12,1\n", "rounded by a spreadsheet"),
         ("heap,value,value\n3,1,2\n", "two columns named `value`"),
+        ("-3 1\n4 0\n", "line 1: is this a title or a row"),
+        ("x,7\nheap,value\n4,0\n", "line 1: is this a title or a row"),
         ("3,1,0\n", "which are heap, value"),
     ] {
         compare(&sandbox, "grundy", text).fails(2, cause);

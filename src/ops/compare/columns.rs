@@ -14,6 +14,8 @@ pub enum Places {
     OfColumns(Vec<usize>),
     /// It is a b-file whose index stands for all the key columns.
     OfIndexAndTerm([usize; 2]),
+    /// It is the b-file of a list, whose index says where in the list each term stands.
+    OfTermAndIndex([usize; 2]),
 }
 
 impl Database {
@@ -50,10 +52,10 @@ impl Database {
             let names = part.columns();
             let mut unnamed: Vec<usize> = file.filled.clone();
             unnamed.retain(|&place| header.get(place).is_none_or(|own| !names.contains(own)));
-            // The b-file of a list numbers its terms.
-            let is_sequence = table.ruleset.tables().is_sequence(part.selection.view);
-            if is_sequence && names.len() == 1 && unnamed.len() == 2 {
-                unnamed.remove(0);
+            if let ([_], &[index, term]) = (names, &unnamed[..])
+                && table.ruleset.tables().is_sequence(part.selection.view)
+            {
+                return Ok((part, Places::OfTermAndIndex([term, index])));
             }
             let mut unnamed = unnamed.into_iter();
             let places = names.iter().map(|name| place_of(name).or_else(|| unnamed.next()));

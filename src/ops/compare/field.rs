@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::notation::spreadsheet::respelled_number;
 use crate::store::Cell;
 use crate::text::quoted;
 
@@ -33,6 +34,10 @@ impl Texts {
             Cell::Empty => self.field(Cell::Text("")),
             Cell::Text(text) => match text.parse::<u64>() {
                 Ok(number) if number < TEXT && number.to_string() == text => Field(number),
+                // Both sides pass through here, so a node `2.0` equals itself and a value `2.0` is 2.
+                _ if let Ok(Some(number)) = respelled_number(text) => {
+                    self.field(Cell::Number(number))
+                }
                 _ => {
                     let (place, is_new) = self.list.insert_full(text.to_owned());
                     self.bytes += if is_new { text.len() + 80 } else { 0 };

@@ -10,9 +10,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::input::cells::{BadRow, before_comment, is_comment, is_empty_row, split};
 use crate::input::{LineNumber, Lines};
-use crate::notation::spreadsheet::{
-    Commas, csv_text, is_delimiter_hint, refuse_doubtful_numbers, respelled_number,
-};
+use crate::notation::spreadsheet::{Commas, csv_text, is_delimiter_hint, refuse_doubtful_numbers};
 use crate::notation::{is_space, parse_number};
 use crate::progress::Progress;
 use crate::store::Cell;
@@ -112,6 +110,7 @@ impl SentFile {
                 if own.len() == 1 {
                     file.separator = Separator::Delimiter(',');
                 }
+                file.refuse_rows_among(&leading, own.len())?;
                 file.header = Some(own.clone());
                 break own;
             }
@@ -122,6 +121,7 @@ impl SentFile {
             {
                 let is_header =
                     |(_, above): &mut (_, String)| cells(above, file.separator).len() == own.len();
+                file.refuse_rows_among(&leading, own.len())?;
                 file.header =
                     leading.pop_if(is_header).map(|(_, above)| cells(&above, file.separator));
                 file.ahead.push_back((number, line));
@@ -138,6 +138,17 @@ impl SentFile {
             progress.note(&format!("read as a title above the table: line {lines}"));
         }
         Ok(file)
+    }
+
+    /// A line with the cells of a row and a number among them is never passed over as a title.
+    fn refuse_rows_among(&self, leading: &[(LineNumber, String)], width: usize) -> Result<()> {
+        let is_row = |cells: Vec<String>| {
+            cells.len() == width && cells.iter().any(|cell| parse_number(cell).is_ok())
+        };
+        let row = leading.iter().find(|(_, line)| self.separator.cells(line).is_ok_and(is_row));
+        let cause =
+            "is this a title or a row? Put `# ` before a title, and a header above the rows";
+        row.map_or(Ok(()), |&(line, _)| Err(Error::input(cause).at(self.lines.place(line))))
     }
 
     pub fn name(&self) -> &Path {
@@ -239,6 +250,6 @@ impl SentFile {
         let unguarded = text
             .strip_prefix('\'')
             .filter(|rest| csv_text(rest).trim_start_matches('"').starts_with('\''));
-        Ok(respelled_number(text)?.map_or(Cell::Text(unguarded.unwrap_or(text)), Cell::Number))
+        Ok(Cell::Text(unguarded.unwrap_or(text)))
     }
 }

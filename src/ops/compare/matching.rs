@@ -14,7 +14,9 @@ use crate::text::joined;
 pub struct Matching<'a> {
     sent: SentRows,
     view: View,
-    names: &'a [String],
+    names: Vec<&'a str>,
+    /// The index of the table's first row, if the file is the b-file of a list.
+    first_index: Option<u64>,
     /// How many columns, from the first, identify a row.
     key_columns: usize,
     /// The file's rows by their keys, and equal ones by their lines.
@@ -31,14 +33,20 @@ pub struct Matching<'a> {
 }
 
 impl<'a> Matching<'a> {
-    pub fn new(sent: SentRows, table: &'a TableRows) -> Self {
-        let (names, key_columns, count) = (table.columns(), table.key_columns(), sent.lines.len());
+    /// With `is_indexed`, each of the file's rows ends with its index in the list.
+    pub fn new(sent: SentRows, table: &'a TableRows, is_indexed: bool) -> Self {
+        let columns = table.columns().iter().map(String::as_str);
+        let names: Vec<_> = columns.chain(is_indexed.then_some("index")).collect();
+        let mut indices = sent.fields.iter().skip(1).step_by(2);
+        let first_index = is_indexed.then(|| indices.all(|&index| index != Field::ZERO).into());
+        let (key_columns, count) = (table.key_columns(), sent.lines.len());
         let mut sorted: Vec<usize> = (0..count).collect();
         sorted.sort_unstable_by_key(|&row| (&sent.fields[row * names.len()..][..key_columns], row));
         Self {
             sent,
             view: table.selection.view,
             names,
+            first_index,
             key_columns,
             sorted,
             is_met: vec![false; count],
@@ -69,7 +77,9 @@ impl<'a> Matching<'a> {
 
     /// A list says something by leaving a row out, and a table with a row for everything does not.
     pub fn may_skip_rows(&self) -> bool {
-        self.names.len() > self.key_columns && !matches!(self.view, View::Records | View::Histogram)
+        self.names.len() > self.key_columns
+            && self.first_index.is_none()
+            && !matches!(self.view, View::Records | View::Histogram)
     }
 
     /// The places of the file's rows that start with these fields.
@@ -89,7 +99,8 @@ impl<'a> Matching<'a> {
         budget.check_at(self.rows_read)?;
         let mut row = std::mem::take(&mut self.row);
         row.clear();
-        row.extend(cells.iter().map(|&cell| self.sent.texts.field(cell)));
+        let index = self.first_index.map(|first| Cell::Number(first + self.rows_read - 1));
+        row.extend(cells.iter().copied().chain(index).map(|cell| self.sent.texts.field(cell)));
         let places = self.starting_with(&row[..self.key_columns]);
         self.next = places.end;
         if places.is_empty() && self.is_expected(&row[..self.key_columns]) {

@@ -72,8 +72,9 @@ impl Database {
     /// has a formula. Only a misère table is computed if it is not stored.
     ///
     /// The rows may come in any order. A file of values may leave rows out; a list, such as the
-    /// P-positions, must be complete from its least row to its greatest. The file's rows say how
-    /// far to compare, so `table.from` and `table.to` matter only for a histogram.
+    /// P-positions, must be complete from its least row to its greatest. The index in a list's
+    /// b-file counts too: from 1, or from 0 if the file has that index, starting at the heap
+    /// `table.from`. The file's rows say how far to compare, so only a histogram needs `table.to`.
     ///
     /// ```
     /// use nimbase::{Build, Database, Export, Job};
@@ -114,15 +115,17 @@ impl Database {
                     .count()
             }
         };
+        let is_indexed = matches!(places, Places::OfTermAndIndex(_));
         let sent = match places {
             Places::OfColumns(places) => file.read(&places, numeric, &budget)?,
+            Places::OfTermAndIndex(places) => file.read(&places, places.len(), &budget)?,
             Places::OfIndexAndTerm(places) => {
                 let mut sent = file.read(&places, places.len(), &budget)?;
                 sent.replace_indices(|index| tables.key_of_term(view, index));
                 sent
             }
         };
-        let mut matching = Matching::new(sent, &sample);
+        let mut matching = Matching::new(sent, &sample, is_indexed);
         if view == View::Histogram {
             self.export(table)?.for_each(job, |cells| matching.meet(cells, &budget))?;
             return Ok(matching.finish(|_| true));
@@ -131,7 +134,10 @@ impl Database {
         let bound_of = |key: &[u64]| tables.bound_of_row(view, key);
         let whole = matching.keys().map(|key| bound_of(&key)).reduce(hull).unwrap_or(Bound::Whole);
         let reached = self.reach(table, &sample, whole)?;
-        if let Some(reached) = reached {
+        if let Some(reached) = reached.filter(|_| is_indexed) {
+            let list = self.part(table, table.from, reached)?;
+            list.for_each_term(job, &mut |cells| matching.meet(cells, &budget))?;
+        } else if let Some(reached) = reached {
             let mut parts = vec![(None, reached)];
             if tables.has_heap_rows() && matching.may_skip_rows() {
                 parts = heap_runs(matching.keys().map(|key| key[0]), reached.last_heap()?);

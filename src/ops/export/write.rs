@@ -8,7 +8,7 @@ use super::formats::{TextFormat, TextRows};
 use crate::advice;
 use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
-use crate::family::Selection;
+use crate::family::{Rows, Selection};
 use crate::ops::Job;
 use crate::store::{Cell, PlainRows};
 use crate::theory::Play;
@@ -38,14 +38,21 @@ impl TableRows {
         self.check_row_memory(job)?;
         let mut rows = TextRows::new(out, self.text_format(format)?, self.columns().to_vec());
         let mut push = |cells: &[Cell<'_>]| rows.push(cells).map_err(Error::io("the output"));
-        if let (ExportFormat::BFile { .. }, Play::Normal) = (format, self.play) {
-            self.stream(job, &mut push, |context, rows| {
-                self.ruleset.tables().export_sequence(&self.selection, context, rows)
-            })?;
-        } else {
-            self.for_each(job, push)?;
+        match format {
+            ExportFormat::BFile { .. } => self.for_each_term(job, &mut push)?,
+            _ => self.for_each(job, push)?,
         }
         rows.finish().map_err(Error::io("the output"))
+    }
+
+    /// Visits the rows in the order of the table's b-file.
+    pub(crate) fn for_each_term(&self, job: &mut Job<'_>, visit: Rows<'_>) -> Result<()> {
+        match self.play {
+            Play::Normal => self.stream(job, visit, |context, rows| {
+                self.ruleset.tables().export_sequence(&self.selection, context, rows)
+            }),
+            Play::Misere => self.for_each(job, visit),
+        }
     }
 
     /// Writes the rows to a text file, atomically, and never over one of the databases.
