@@ -44,31 +44,32 @@ impl<const N: usize> Columns<N> {
         Ok(None)
     }
 
-    /// Whether a line that starts with `#` has all its cells, the first of them a label.
-    pub fn fits_labelled_row(&self, line: &str) -> bool {
-        !self.places.contains(&0)
-            && match split(line, self.delimiter) {
-                Ok(cells) => cells.len() == self.count,
-                Err(fault) => fault == BadRow::OpenQuote && line.contains(self.delimiter),
-            }
+    /// The wanted cells, if the line has all the cells of a row.
+    pub fn wanted_cells(&self, line: &str) -> Option<[String; N]> {
+        let cells = self.split(line).ok().filter(|cells| cells.len() == self.count)?;
+        Some(self.places.map(|place| cells[place].text.to_string()))
     }
 
-    /// Refuses a line like `#1,a,b`, which could be a comment or a row.
-    pub fn check_comment(&self, line: &str) -> Result<()> {
+    /// Refuses a line like `#1,a,b`, which could be a comment or a row whose first cell is a label.
+    /// With a space after the `#`, it could be a row only if `is_data` accepts its wanted cells.
+    pub fn check_comment(&self, line: &str, is_data: impl Fn(&str) -> bool) -> Result<()> {
         let label = trimmed(line).trim_start_matches('#');
-        if !label.starts_with(|c| c != self.delimiter && is_space(c))
-            && self.fits_labelled_row(line)
-        {
+        let is_spaced = label.starts_with(|c| c != self.delimiter && is_space(c));
+        let could_be_row = match self.wanted_cells(line) {
+            Some(cells) => !is_spaced || cells.iter().all(|cell| is_data(cell)),
+            None => !is_spaced && matches!(self.split(line), Err(BadRow::OpenQuote)),
+        };
+        if could_be_row && !self.places.contains(&0) {
             return Err(Error::input(
-                "is this a comment, or a row? Put its first cell in double quotes, or a space \
-                after the #",
+                "is this a comment, or a row? Delete a comment, or put the first cell of a row in \
+                double quotes",
             ));
         }
         Ok(())
     }
 
     /// The cells of a row. A `#` starts a comment only once the row has all of them.
-    pub(super) fn split<'a>(&self, row: &'a str) -> Result<Vec<Cell<'a>>, BadRow> {
+    pub fn split<'a>(&self, row: &'a str) -> Result<Vec<Cell<'a>>, BadRow> {
         let uncommented = before_comment(row);
         let cells = split(uncommented, self.delimiter)?;
         if cells.len() < self.count && uncommented.len() < row.len() {

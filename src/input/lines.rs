@@ -1,4 +1,4 @@
-//! Lines of text from UTF-8 or UTF-16, ended by LF, CRLF or CR, in bounded memory.
+//! Lines of text from UTF-8, or UTF-16 with a byte-order mark, ended by LF, CRLF or CR.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem::{replace, take};
@@ -7,12 +7,14 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::DecodeReaderBytes;
 
-use super::source::{CHUNK_BYTES, Patience, Source};
+use super::source::{ReadLimits, Source};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::limits::LINE_BYTES;
+
+const CHUNK_BYTES: usize = 1 << 16;
 
 /// From 1.
 pub type LineNumber = u64;
@@ -28,12 +30,11 @@ pub struct Line {
 pub type BeforeWaiting<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 pub struct Lines<'a> {
-    /// The bytes as they come, until the first read wraps them in the decoder.
     reader: BufReader<Box<dyn Read + 'a>>,
     /// `None` until the first read.
     is_utf16: Option<bool>,
     name: PathBuf,
-    patience: Rc<Patience>,
+    limits: Rc<ReadLimits>,
     number: LineNumber,
     /// The start of the next line.
     partial: Vec<u8>,
@@ -46,12 +47,9 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, most_bytes: u64) -> Result<Self> {
-        Source::open(path, most_bytes).map(Self::from_source)
-    }
-
-    pub(super) fn from_source(source: Source) -> Self {
-        let (name, patience) = (source.name.clone(), Rc::clone(&source.patience));
-        Self { name, patience, ..Self::new(Box::new(source)) }
+        let source = Source::open(path, most_bytes)?;
+        let (name, limits) = (source.name.clone(), Rc::clone(&source.limits));
+        Ok(Self { name, limits, ..Self::new(Box::new(source)) })
     }
 
     /// Reads bytes that are all there already.
@@ -60,7 +58,7 @@ impl<'a> Lines<'a> {
             reader: BufReader::with_capacity(CHUNK_BYTES, source),
             is_utf16: None,
             name: "input".into(),
-            patience: Rc::default(),
+            limits: Rc::default(),
             number: 0,
             partial: Vec::new(),
             after_cr: false,
@@ -71,7 +69,7 @@ impl<'a> Lines<'a> {
 
     /// Makes reading stop when the budget ends, also while it waits for a pipe.
     pub fn within(self, budget: &Budget) -> Self {
-        self.patience.budget.get_or_init(|| budget.clone());
+        self.limits.budget.get_or_init(|| budget.clone());
         self
     }
 
@@ -113,17 +111,17 @@ impl<'a> Lines<'a> {
 
     /// Like [`next`](Self::next), but also `None` if a pipe does not bring the line in this time.
     pub fn next_within(&mut self, time: Duration) -> Result<Option<Line>> {
-        self.patience.until.set(Some(Instant::now() + time));
+        self.limits.deadline.set(Some(Instant::now() + time));
         let line = self.next(&mut || Ok(()));
-        self.patience.until.set(None);
+        self.limits.deadline.set(None);
         match line {
             Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::TimedOut => Ok(None),
             line => line,
         }
     }
 
-    /// All the text at once, for a format in which lines mean nothing.
-    pub fn whole_text(&mut self, budget: &Budget) -> Result<String> {
+    /// All the bytes at once, for a format in which lines mean nothing.
+    pub(super) fn whole_bytes(&mut self, budget: &Budget) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         while !self.at_end {
             self.fill()?;
@@ -132,44 +130,22 @@ impl<'a> Lines<'a> {
             budget.fits(ByteSize(bytes.len() as u64))?;
         }
         bytes.shrink_to_fit();
-        self.checked_text(bytes).map_err(|error| error.at(self.name.display()))
+        Ok(bytes)
     }
 
     fn fill(&mut self) -> Result<()> {
-        let filled = self.start_decoding().and_then(|()| {
-            loop {
-                match self.reader.fill_buf() {
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                    filled => break filled.map(<[u8]>::is_empty),
-                }
-            }
-        });
-        self.at_end =
-            filled.map_err(|error| error.downcast().unwrap_or_else(Error::io(&self.name)))?;
-        Ok(())
-    }
-
-    fn start_decoding(&mut self) -> io::Result<()> {
-        if self.is_utf16.is_some() {
-            return Ok(());
-        }
-        let mut start = Vec::new();
-        self.reader.by_ref().take(2).read_to_end(&mut start)?;
-        // The decoder goes by the byte-order mark, so text without one is given its own. UTF-16
-        // shows in the zero byte of its first character. With a mark in front, the decoder also
-        // never waits for a third byte, which a bot that sent `5\n` would not send.
-        let (mark, is_utf16): (&[u8], _) = match start[..] {
-            [0xff, 0xfe] | [0xfe, 0xff] => (b"", true),
-            [1..0x80, 0] => (b"\xff\xfe", true),
-            [0, 1..0x80] => (b"\xfe\xff", true),
-            _ => (b"\xef\xbb\xbf", false),
+        let first = match self.reader.fill_buf() {
+            Ok(bytes) => bytes.first().copied(),
+            Err(error) => return Err(error.downcast().unwrap_or_else(Error::io(&self.name))),
         };
-        let rest = replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
-        let marked = mark.chain(io::Cursor::new(start)).chain(rest);
-        let decoder =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked);
-        self.reader = BufReader::with_capacity(CHUNK_BYTES, Box::new(decoder));
-        self.is_utf16 = Some(is_utf16);
+        self.at_end = first.is_none();
+        // The decoder waits for three bytes, which a bot that sent `5\n` would not send. So it gets
+        // only text that starts like UTF-16's byte-order mark.
+        if self.is_utf16.is_none() && *self.is_utf16.insert(matches!(first, Some(0xfe | 0xff))) {
+            let bytes = replace(&mut self.reader, BufReader::new(Box::new(io::empty())));
+            self.reader = BufReader::new(Box::new(DecodeReaderBytes::new(bytes)));
+            return self.fill();
+        }
         Ok(())
     }
 
@@ -188,14 +164,17 @@ impl<'a> Lines<'a> {
         Line { number: self.number, text }
     }
 
-    fn checked_text(&self, bytes: Vec<u8>) -> Result<String> {
-        // The decoder passes broken UTF-8 on, and writes U+FFFD for broken UTF-16.
+    pub(super) fn checked_text(&self, bytes: Vec<u8>) -> Result<String> {
+        // The decoder writes U+FFFD for broken UTF-16.
         let is_broken = |text: &String| {
             text.contains('\0') || self.is_utf16 == Some(true) && text.contains('\u{fffd}')
         };
         let text = String::from_utf8(bytes).ok().filter(|text| !is_broken(text));
         let mut text = text.ok_or_else(|| {
-            Error::input("this is not UTF-8 or UTF-16 text; save the file as UTF-8 (\"CSV UTF-8\")")
+            Error::input(
+                "this is not UTF-8 text, nor UTF-16 with a byte-order mark; save the file as \
+                UTF-8 (\"CSV UTF-8\")",
+            )
         })?;
         // On any line, since files that were joined keep their byte-order marks.
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());

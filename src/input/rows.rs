@@ -21,14 +21,19 @@ const BREAKS_IN_CELL: usize = 50;
 /// How long a line that may be a title, or half a row, waits for the next one.
 const LONG_PAUSE: Duration = Duration::from_secs(1);
 
+/// The ways in which a header may name the wanted columns.
+type ColumnNames<const N: usize> = &'static [[&'static str; N]];
+
 pub struct Rows<'a, const N: usize> {
     pub lines: Lines<'a>,
     /// Read, and not yet given out.
     pub ahead: VecDeque<Line>,
     /// What stood above the header.
-    pub title: Vec<Line>,
+    title: Vec<Line>,
     pub header: Option<Columns<N>>,
-    names: [&'static str; N],
+    /// The header as it was written.
+    pub header_text: String,
+    names: ColumnNames<N>,
     /// How many more rows could be the header.
     candidates: usize,
     /// Whether the writer may be waiting for a reply.
@@ -37,14 +42,14 @@ pub struct Rows<'a, const N: usize> {
 
 impl<'a, const N: usize> Rows<'a, N> {
     /// Reads up to the header, if there is one.
-    pub fn new(lines: Lines<'a>, names: [&'static str; N]) -> Result<Self> {
+    pub fn new(lines: Lines<'a>, names: ColumnNames<N>) -> Result<Self> {
         Self::start(lines, names, None)
     }
 
     /// The same, for rows that each get a reply. One that `is_question` accepts is never held back.
     pub fn in_dialogue(
         lines: Lines<'a>,
-        names: [&'static str; N],
+        names: ColumnNames<N>,
         is_question: &dyn Fn(&str) -> bool,
     ) -> Result<Self> {
         Self::start(lines, names, Some(is_question))
@@ -52,7 +57,7 @@ impl<'a, const N: usize> Rows<'a, N> {
 
     fn start(
         lines: Lines<'a>,
-        names: [&'static str; N],
+        names: ColumnNames<N>,
         is_question: Option<&dyn Fn(&str) -> bool>,
     ) -> Result<Self> {
         let mut rows = Self {
@@ -60,6 +65,7 @@ impl<'a, const N: usize> Rows<'a, N> {
             ahead: VecDeque::new(),
             title: Vec::new(),
             header: None,
+            header_text: String::new(),
             names,
             candidates: TITLE_LINES + 1,
             is_dialogue: is_question.is_some(),
@@ -72,7 +78,7 @@ impl<'a, const N: usize> Rows<'a, N> {
                 continue;
             }
             if rows.take_as_header(&line)? {
-                rows.take_title(rows.ahead.len());
+                rows.title = rows.ahead.drain(..).collect();
                 break;
             }
             if let Some(is_question) = is_question
@@ -92,17 +98,36 @@ impl<'a, const N: usize> Rows<'a, N> {
         Ok(rows)
     }
 
-    /// Makes a title of the first lines that were read ahead.
-    pub fn take_title(&mut self, lines: usize) {
-        let is_title = |line: &Line| !line.text.as_deref().is_ok_and(is_comment);
-        self.title = self.ahead.drain(..lines).filter(is_title).collect();
+    /// The lines that are passed over as a title. One that `is_data` accepts, whole or in its wanted
+    /// cells, may be a row, and is given out as an error instead.
+    pub fn title_lines(&mut self, is_data: impl Fn(&str) -> bool) -> Vec<LineNumber> {
+        let mut title = Vec::new();
+        for Line { number, text } in std::mem::take(&mut self.title) {
+            let text = text.unwrap_or_default();
+            if is_comment(&text) {
+                continue;
+            }
+            let cells = self.header.and_then(|columns| columns.wanted_cells(&text));
+            if cells.is_some_and(|cells| cells.iter().all(|cell| is_data(cell)))
+                || N == 1 && is_data(&text)
+            {
+                let cause = "this reads as a row but stands above the header; move it below, or \
+                    delete it";
+                self.ahead.push_back(Line { number, text: Err(Error::input(cause)) });
+            } else {
+                title.push(number);
+            }
+        }
+        title
     }
 
     fn take_as_header(&mut self, line: &Line) -> Result<bool> {
         let text = line.text.as_deref().unwrap_or("?");
-        self.header = Columns::of_header(text, self.names).map_err(self.at(line.number))?;
+        let header =
+            self.names.iter().find_map(|&names| Columns::of_header(text, names).transpose());
+        self.header = header.transpose().map_err(self.at(line.number))?;
         if self.header.is_some() {
-            self.candidates = 0;
+            (self.candidates, self.header_text) = (0, text.to_owned());
         } else if !is_comment(text) && !is_delimiter_hint(text) {
             self.candidates -= 1;
         }

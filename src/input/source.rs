@@ -1,42 +1,35 @@
 //! The bytes of a file or a pipe, within a limit of size and of time.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
-pub const CHUNK_BYTES: usize = 1 << 16;
 /// How often a read that waits looks whether it should give up.
-const POLL: Duration = Duration::from_millis(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// How long a read may take. The reader of lines sets this, from the other side of the decoder.
+/// How long a read may take. The reader of lines sets this, from the other side of its buffer.
 #[derive(Default)]
-pub struct Patience {
+pub struct ReadLimits {
     /// When this ends, reading fails for good.
     pub budget: OnceCell<Budget>,
     /// After this, a read that has to wait fails with `TimedOut`, and may be tried again.
-    pub until: Cell<Option<Instant>>,
+    pub deadline: Cell<Option<Instant>>,
 }
 
 pub struct Source {
-    file: Arc<File>,
+    file: File,
     pub name: PathBuf,
-    pub patience: Rc<Patience>,
+    pub limits: Rc<ReadLimits>,
     /// Whether this is a pipe or a terminal, whose next bytes may never come.
     may_block: bool,
     most_bytes: u64,
     bytes_read: u64,
-    /// A read on another thread that has not been waited out.
-    pending: Option<Receiver<io::Result<Vec<u8>>>>,
-    arrived: VecDeque<u8>,
 }
 
 impl Source {
@@ -48,20 +41,15 @@ impl Source {
         } else {
             (File::open(path), path)
         };
-        Self::new(file.map_err(Error::io(name))?, name, most_bytes)
-    }
-
-    pub fn new(file: File, name: &Path, most_bytes: u64) -> Result<Self> {
+        let file = file.map_err(Error::io(name))?;
         let size = file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
         let source = Self {
-            file: Arc::new(file),
+            file,
             name: name.to_owned(),
-            patience: Rc::default(),
+            limits: Rc::default(),
             may_block: size.is_none(),
             most_bytes,
             bytes_read: 0,
-            pending: None,
-            arrived: VecDeque::new(),
         };
         source.check_size(size.unwrap_or(0))?;
         Ok(source)
@@ -75,50 +63,52 @@ impl Source {
         Ok(())
     }
 
-    fn check_budget(&self) -> io::Result<()> {
-        let checked = self.patience.budget.get().map_or(Ok(()), Budget::check);
-        checked.map_err(|stop| io::Error::other(Error::from(stop)))
-    }
-
-    /// Reads on another thread, since the standard library cannot give up a read from a pipe.
-    fn await_chunk(&mut self) -> io::Result<Vec<u8>> {
-        let pending = match self.pending.take() {
-            Some(pending) => pending,
-            None => {
-                let (file, (sender, receiver)) = (Arc::clone(&self.file), channel());
-                std::thread::Builder::new().stack_size(CHUNK_BYTES).spawn(move || {
-                    let mut chunk = vec![0; CHUNK_BYTES];
-                    sender.send((&*file).read(&mut chunk).map(|count| chunk[..count].to_vec()))
-                })?;
-                receiver
-            }
-        };
+    /// Waits until a read will not block, or until one of the limits ends.
+    fn wait(&self) -> io::Result<()> {
+        let (budget, deadline) = (self.limits.budget.get(), self.limits.deadline.get());
         loop {
-            if let Ok(chunk) = pending.recv_timeout(POLL) {
-                return chunk;
+            budget
+                .map_or(Ok(()), Budget::check)
+                .map_err(|stop| io::Error::other(Error::from(stop)))?;
+            if !self.may_block || budget.is_none() && deadline.is_none() {
+                return Ok(());
             }
-            self.check_budget()?;
-            if self.patience.until.get().is_some_and(|end| Instant::now() >= end) {
-                self.pending = Some(pending);
-                return Err(io::ErrorKind::TimedOut.into());
+            let left = deadline.map_or(POLL_INTERVAL, |end| end - Instant::now());
+            match (is_readable(&self.file, left.min(POLL_INTERVAL)), deadline) {
+                (Some(true), _) | (None, None) => return Ok(()),
+                (Some(false), _) if !left.is_zero() => {}
+                _ => return Err(io::ErrorKind::TimedOut.into()),
             }
         }
     }
 }
 
+/// Whether bytes or the end of the file come within this time; `None` if the system cannot tell.
+#[cfg(unix)]
+fn is_readable(file: &File, time: Duration) -> Option<bool> {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let mut polled = [PollFd::new(file, PollFlags::IN)];
+    match poll(&mut polled, Some(&time.try_into().ok()?)) {
+        Ok(ready) if !polled[0].revents().contains(PollFlags::NVAL) => Some(ready > 0),
+        Err(rustix::io::Errno::INTR) => Some(false),
+        _ => None,
+    }
+}
+
+#[cfg(not(unix))]
+fn is_readable(_: &File, _: Duration) -> Option<bool> {
+    None
+}
+
 /// The library's own errors travel inside `io::Error`.
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.check_budget()?;
-        let may_give_up =
-            self.patience.budget.get().is_some() || self.patience.until.get().is_some();
-        let count = if !self.arrived.is_empty() {
-            self.arrived.read(buffer)?
-        } else if self.pending.is_some() || self.may_block && may_give_up {
-            self.arrived = self.await_chunk()?.into();
-            self.arrived.read(buffer)?
-        } else {
-            (&*self.file).read(buffer)?
+        let count = loop {
+            match self.wait().and_then(|()| self.file.read(buffer)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                count => break count?,
+            }
         };
         self.bytes_read += count as u64;
         self.check_size(self.bytes_read).map_err(io::Error::other)?;

@@ -18,17 +18,12 @@ pub fn lines(bytes: &[u8]) -> Lines<'_> {
 /// The text as various systems would save it.
 pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut forms = vec![
+    vec![
         text.into(),
         text.trim_end().into(),
         text.replace('\n', "\r").into(),
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    if text.starts_with(|c: char| c.is_ascii()) {
-        forms.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-    }
-    forms
+    ]
 }

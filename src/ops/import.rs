@@ -38,11 +38,11 @@ impl EdgeFile {
 pub struct Import(pub(super) Prepared);
 
 impl Import {
-    /// Reads the graph of a ruleset such as `graph(fib)`. Doubts go to the job's progress as notes.
+    /// Reads the graph of a ruleset such as `graph(fib)`.
     ///
     /// # Errors
     ///
-    /// [`Error::Input`] names the line and the cause if the file is no graph, and
+    /// [`Error::Input`] names the line and the cause if the file is no graph or is ambiguous, and
     /// [`Error::Stopped`] a limit.
     pub fn read(ruleset: &Ruleset, edges: &EdgeFile, job: &mut Job<'_>) -> Result<Self> {
         require_edges(ruleset)?;
@@ -52,7 +52,6 @@ impl Import {
         if let Some(note) = title_note(&list.title) {
             job.progress.note(&note);
         }
-        list.warnings.iter().for_each(|warning| job.progress.note(warning));
         let prepared = ruleset.tables().prepare(list, edges.cycles, &budget, &mut *job.progress);
         prepared.map(Self).map_err(|error| error.at(file.display()))
     }

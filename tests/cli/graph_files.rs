@@ -40,7 +40,7 @@ fn a_contest_file_is_never_misread_in_silence() {
     let refused = sandbox.run("build graph-g --edges spaces.txt");
     assert!(refused.err.contains("--edges-format pairs"), "{refused:?}");
     refused.fails(2, "--edges-format counted");
-    sandbox.run("build graph-g --edges commas.txt").fails(0, "--edges-format counted");
+    sandbox.run("build graph-g --edges commas.txt").fails(2, "--edges-format counted");
     for file in ["spaces.txt", "commas.txt"] {
         sandbox.ok(&format!("build graph-g --edges {file} --edges-format counted --replace"));
         assert_eq!(sandbox.ok("export graph-g"), "node,value\n1,1\n2,0\n3,2\n4,1\n5,0\n");
@@ -64,6 +64,17 @@ fn a_row_with_a_numbered_label_is_not_dropped() {
     let sandbox = Sandbox::new();
     sandbox.write("moves.csv", "id,from,to\n#1,2,1\n2,2,0\n3,1,0\n4,0,\n");
     sandbox.run("build graph-g --edges moves.csv").fails(2, "line 2: is this a comment, or a row");
+}
+
+#[test]
+fn no_ruleset_of_a_survey_is_taken_for_a_comment_or_a_title() {
+    let sandbox = Sandbox::new();
+    for (text, cause) in [
+        ("id,ruleset\n#1,0.07\n2,0.77\n", "line 2: is this a comment"),
+        ("0.07\nruleset\n0.77\n", "line 1: this reads as a row"),
+    ] {
+        sandbox.pipe(text, "build --rulesets - --to 9").fails(2, cause);
+    }
 }
 
 #[test]

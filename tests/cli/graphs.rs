@@ -108,11 +108,11 @@ fn names_stay_text() {
 }
 
 #[test]
-fn both_encodings_of_an_accent_are_one_node_and_letter_case_gets_a_warning() {
+fn both_encodings_of_an_accent_are_one_node_and_letter_case_counts() {
     let sandbox = Sandbox::new();
     sandbox.write("moves.csv", "café,end\ncafe\u{301},near\nnear,end\nNear,\nend,\n");
-    let run = sandbox.run(LOAD);
-    assert!(run.err.contains("`near` and `Near` are different nodes"), "{run:?}");
+    sandbox.ok(LOAD);
+    assert_eq!(sandbox.json("--db games.db query graph-g:Near")["value"], 0);
     for name in ["café", "cafe\u{301}"] {
         assert_eq!(sandbox.json(&format!("--db games.db query 'graph-g:\"{name}\"'"))["value"], 2);
     }
@@ -122,8 +122,8 @@ fn both_encodings_of_an_accent_are_one_node_and_letter_case_gets_a_warning() {
 fn searching_a_graph_keeps_to_the_limits() {
     let sandbox = Sandbox::new();
     let chain = (0..20_000).map(|node| format!("{node},{}\n", node + 1));
-    sandbox.write("moves.csv", format!("#.#,0\n{}", chain.collect::<String>()));
-    sandbox.run(LOAD).fails(0, "line 1 was read as a comment");
+    sandbox.write("moves.csv", chain.collect::<String>());
+    sandbox.ok(LOAD);
     for how in ["--misere", "--source search"] {
         let query = format!("--db games.db query graph-g:0 {how}");
         sandbox.run(&format!("{query} --memory-limit 500KB")).fails(3, "memory limit");

@@ -5,21 +5,33 @@ use std::hash::BuildHasher;
 use bytesize::ByteSize;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
-use unicode_normalization::UnicodeNormalization;
 
-use super::names::{check_name, composed};
+use super::names::{check_name, composed, whole_number};
 use super::{Direction, EdgeList};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
 use crate::limits::{GRAPH_SIZE, NODE_TARGETS};
-use crate::notation::spreadsheet::respelled_number;
 use crate::text::quoted;
 use crate::theory::NodeId;
 
 /// Bytes for a node in a hash table of ids, just after the table has doubled.
 const INDEX_BYTES: usize = 12;
 /// The least that a node takes, with a name of one byte.
-const NODE_BYTES: usize = INDEX_BYTES + 10;
+const NODE_BYTES: usize = INDEX_BYTES + 11;
+
+/// The end of an edge, and so the column of a table.
+#[derive(Clone, Copy)]
+pub enum End {
+    From,
+    To,
+}
+
+/// Which kinds of name a column of a table has.
+#[derive(Clone, Copy, Default)]
+struct ColumnKinds {
+    floats: bool,
+    others: bool,
+}
 
 pub struct EdgeListBuilder {
     list: EdgeList,
@@ -27,8 +39,11 @@ pub struct EdgeListBuilder {
     index: HashTable<NodeId>,
     /// For each node, how many nodes its edges name.
     target_counts: Vec<u32>,
-    /// The first name that was read as a spreadsheet's spelling of a whole number.
-    respelled: Option<String>,
+    /// For each node, in which of two ways the file first spelled it.
+    spellings: Vec<Option<bool>>,
+    /// The first number that a table has both with and without a decimal point.
+    spelled_twice: Option<NodeId>,
+    columns: [ColumnKinds; 2],
     budget: Budget,
     /// Memory that the reader holds beside the list.
     pub(super) other_bytes: usize,
@@ -41,7 +56,9 @@ impl EdgeListBuilder {
             list: EdgeList::default(),
             index: HashTable::new(),
             target_counts: Vec::new(),
-            respelled: None,
+            spellings: Vec::new(),
+            spelled_twice: None,
+            columns: Default::default(),
             budget: budget.clone(),
             other_bytes: 0,
             steps: 0,
@@ -74,6 +91,7 @@ impl EdgeListBuilder {
         self.add_to_index(id);
         self.list.declared.push(false);
         self.target_counts.push(0);
+        self.spellings.push(None);
         Ok(id)
     }
 
@@ -96,12 +114,40 @@ impl EdgeListBuilder {
     }
 
     /// The node that a table names, where `12.0` is how programs write `12`.
-    pub(super) fn node_in_table(&mut self, written: &str) -> Result<NodeId> {
-        let Some(number) = respelled_number(written)? else {
-            return self.node_in_document(written);
-        };
-        self.respelled.get_or_insert_with(|| written.to_owned());
-        self.node(&number.to_string())
+    pub(super) fn node_in_table(&mut self, written: &str, end: End) -> Result<NodeId> {
+        let id = self.node_in_document(whole_number(written)?.as_deref().unwrap_or(written))?;
+        // Whether a program writes an exponent depends on the number, and says nothing of its column.
+        if !written.contains('+') {
+            let is_float = written.contains('.') && written.parse::<f64>().is_ok();
+            let column = &mut self.columns[end as usize];
+            *(if is_float { &mut column.floats } else { &mut column.others }) = true;
+            if self.is_spelled_both_ways(id, is_float) {
+                self.spelled_twice.get_or_insert(id);
+            }
+        }
+        Ok(id)
+    }
+
+    /// Adds an edge between two names of a table.
+    pub(super) fn pair(&mut self, from: &str, to: &str) -> Result<()> {
+        let (from, to) = (self.node_in_table(from, End::From)?, self.node_in_table(to, End::To)?);
+        self.edge(from, &[to])
+    }
+
+    /// Notes in which of two ways a node is spelled here, and tells if it was first in the other.
+    pub(super) fn is_spelled_both_ways(&mut self, id: NodeId, way: bool) -> bool {
+        *self.spellings[id.index()].get_or_insert(way) != way
+    }
+
+    /// Declares a node in a format that lists each once, so that a second is another node.
+    pub(super) fn declare_once(&mut self, id: NodeId) -> Result<()> {
+        if std::mem::replace(&mut self.list.declared[id.index()], true) {
+            return Err(Error::input(format!(
+                "the node {} is listed twice; list one node once, and give two nodes two names",
+                quoted(self.list.names.get(id))
+            )));
+        }
+        Ok(())
     }
 
     /// Notes that the node is meant to be there, even if it has no edge.
@@ -133,10 +179,6 @@ impl EdgeListBuilder {
         };
     }
 
-    pub(super) fn warn(&mut self, warning: String) {
-        self.list.warnings.push(warning);
-    }
-
     /// Refuses at once a number of nodes that cannot be held.
     pub(super) fn expect_nodes(&self, count: u64) -> Result<()> {
         check_size(count)?;
@@ -146,53 +188,31 @@ impl EdgeListBuilder {
     /// Checks the limits, once in so many calls.
     pub(super) fn step(&mut self) -> Result<(), Stop> {
         self.steps += 1;
-        if !self.steps.is_multiple_of(256) {
-            return Ok(());
-        }
+        if self.steps.is_multiple_of(256) { self.check_limits() } else { Ok(()) }
+    }
+
+    pub(super) fn check_limits(&self) -> Result<(), Stop> {
         self.budget.check()?;
         self.budget.fits(ByteSize(self.bytes() as u64))
     }
 
     fn bytes(&self) -> usize {
-        let per_node = INDEX_BYTES + size_of::<u32>();
+        let per_node = INDEX_BYTES + size_of::<u32>() + size_of::<Option<bool>>();
         self.list.bytes() + per_node * self.list.names.len() + self.other_bytes
     }
 
-    pub fn finish(mut self) -> Result<EdgeList> {
-        if let Some(written) = self.respelled.take() {
-            self.warn(format!("names like {} were read as whole numbers", quoted(&written)));
-        }
-        if let Some(ids) = self.look_alikes()? {
-            let [one, other] = ids.map(|id| quoted(self.list.names.get(id)));
-            self.warn(format!(
-                "{one} and {other} are different nodes, since names compare exactly"
-            ));
+    pub fn finish(self) -> Result<EdgeList> {
+        // pandas writes a whole column as floats if it has an empty cell, but never part of one.
+        if let Some(id) = self.spelled_twice
+            && self.columns.iter().any(|column| column.floats && column.others)
+        {
+            let name = self.list.names.get(id);
+            return Err(Error::input(format!(
+                "are `{name}` and `{name}.0` one node? Write one node in one way, and give two \
+                nodes names that are not the same number"
+            )));
         }
         Ok(self.list)
-    }
-
-    /// Two nodes whose names differ only in letter case or width.
-    fn look_alikes(&self) -> Result<Option<[NodeId; 2]>, Stop> {
-        let names = &self.list.names;
-        let folded = |id: NodeId| names.get(id).nfkc().collect::<String>().to_lowercase();
-        // The unusual names so far, with the hashes of their folded forms.
-        let mut seen: HashTable<(u64, NodeId)> = HashTable::new();
-        for (id, name) in (0..).map(NodeId).zip(names.iter()) {
-            self.budget.check_at(id.0.into())?;
-            if !name.contains(|c: char| !c.is_ascii() || c.is_uppercase()) {
-                continue;
-            }
-            let own = folded(id);
-            let hash = FxBuildHasher.hash_one(&own);
-            let earlier = || seen.find(hash, |&(h, other)| h == hash && folded(other) == own);
-            let plain = self.find(&own).filter(|&plain| plain != id);
-            if let Some(twin) = plain.or_else(|| earlier().map(|&(_, other)| other)) {
-                return Ok(Some([twin, id]));
-            }
-            self.budget.fits(ByteSize((self.bytes() + 3 * seen.allocation_size()) as u64))?;
-            seen.insert_unique(hash, (hash, id), |&(hash, _)| hash);
-        }
-        Ok(None)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::text::{joined, quoted};
 pub enum EdgeFormat {
     /// Rows of `from,to`, perhaps under a header and beside other columns.
     Csv,
-    /// `from to` on each line. Further words are ignored.
+    /// `from to` on each line. Weights and attributes after them are ignored.
     Pairs,
     /// A line `n m`, then m pairs of the nodes 1 to n, or 0 to n-1.
     Counted,
@@ -24,7 +24,7 @@ pub enum EdgeFormat {
     Dot,
     /// GraphML.
     GraphMl,
-    /// The node-link form of networkx, or an object from each node to a list of nodes.
+    /// A list of edges, as in the node-link form of networkx, or an object from each node to a list of nodes.
     Json,
 }
 

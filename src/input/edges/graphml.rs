@@ -1,23 +1,29 @@
-//! GraphML, as networkx, igraph, Gephi and yEd write it. A node's name is its `id`.
+//! GraphML, as networkx, igraph, Gephi and yEd write it.
 //!
 //! The parser knows only XML's five own entities, so no other is expanded and no file is fetched.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::aliases::{self, Aliases};
 use super::{Direction, DocumentError, EdgeListBuilder, line_at, too_deep};
 use crate::error::{Error, Result};
 use crate::limits::NESTING;
 use crate::text::{quoted, shortened};
+use crate::theory::NodeId;
 
 /// An element that is open.
 #[derive(Clone, Copy)]
 enum Scope {
     Root,
-    /// A graph, or a node or an edge of it, with the direction of edges that state none.
+    /// A graph or an edge of it, with the direction of edges that state none.
     Graph(Direction),
+    Node(Direction, NodeId),
+    /// The `name` or the `label` of a node.
+    Alias(NodeId, &'static str),
     /// Data for other programs, whose elements may have any name.
     Ignored,
 }
@@ -27,11 +33,17 @@ struct Parser<'a> {
     open: Vec<Scope>,
     /// The default direction of the outermost graph, once that has been opened.
     outermost: Option<Direction>,
+    /// The keys that stand for `name` or `label`, by their ids.
+    alias_keys: HashMap<String, &'static str>,
+    aliases: Aliases,
+    /// The text so far of the alias that is open.
+    alias: String,
 }
 
 pub fn read(text: &str, builder: &mut EdgeListBuilder) -> Result<(), DocumentError> {
     let mut reader = Reader::from_str(text);
-    let mut parser = Parser { builder, open: Vec::new(), outermost: None };
+    let (open, alias_keys, aliases, alias) = Default::default();
+    let mut parser = Parser { builder, open, outermost: None, alias_keys, aliases, alias };
     loop {
         let offset = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(bad_xml);
@@ -51,6 +63,7 @@ impl Parser<'_> {
     /// Gives whether the file goes on.
     fn take(&mut self, event: &Event<'_>) -> Result<bool> {
         self.builder.step()?;
+        let is_in_alias = matches!(self.open.last(), Some(Scope::Alias(..)));
         match event {
             Event::Start(_) if self.open.len() == NESTING => return Err(too_deep()),
             Event::Start(element) => {
@@ -58,7 +71,17 @@ impl Parser<'_> {
                 self.open.push(scope);
             }
             Event::Empty(element) => _ = self.element(element)?,
-            Event::End(_) => _ = self.open.pop(),
+            Event::End(_) => {
+                if let Some(Scope::Alias(id, key)) = self.open.pop() {
+                    self.aliases.note(id, key, &std::mem::take(&mut self.alias), self.builder);
+                }
+            }
+            Event::Text(text) if is_in_alias => self.alias += text,
+            Event::CData(text) if is_in_alias => self.alias += text,
+            Event::GeneralRef(entity) if is_in_alias => {
+                self.alias +=
+                    &quick_xml::escape::unescape(&format!("&{};", &**entity)).map_err(bad_xml)?;
+            }
             Event::Eof if !self.open.is_empty() => {
                 return Err(Error::input("the file ends inside an element; was it cut off?"));
             }
@@ -68,6 +91,7 @@ impl Parser<'_> {
                 if self.builder.list().sources.is_empty() {
                     self.builder.note_direction(direction);
                 }
+                std::mem::take(&mut self.aliases).apply(Some("n"), self.builder)?;
                 return Ok(false);
             }
             _ => {}
@@ -92,13 +116,26 @@ impl Parser<'_> {
                 }
                 Scope::Graph(direction)
             }
-            (Some(Scope::Graph(outer)), "graph") => {
+            (Some(Scope::Root), "key") => {
+                let name = attribute(element, "attr.name")?.unwrap_or_default();
+                if let Some(key) =
+                    aliases::KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(&name))
+                {
+                    self.alias_keys.insert(required(element, "id")?.into(), key);
+                }
+                Scope::Ignored
+            }
+            (Some(Scope::Node(_, id)), "data") => {
+                let key = self.alias_keys.get(&*attribute(element, "key")?.unwrap_or_default());
+                key.map_or(Scope::Ignored, |key| Scope::Alias(id, key))
+            }
+            (Some(Scope::Graph(outer) | Scope::Node(outer, _)), "graph") => {
                 Scope::Graph(or_default(stated_direction(element, "edgedefault")?, outer))
             }
-            (Some(scope @ Scope::Graph(_)), "node") => {
+            (Some(Scope::Graph(default)), "node") => {
                 let id = self.builder.node_in_document(&required(element, "id")?)?;
-                self.builder.declare(id);
-                scope
+                self.builder.declare_once(id)?;
+                Scope::Node(default, id)
             }
             (Some(scope @ Scope::Graph(default)), "edge") => {
                 let from = self.builder.node_in_document(&required(element, "source")?)?;
@@ -109,7 +146,7 @@ impl Parser<'_> {
                 scope
             }
             (
-                Some(Scope::Graph(_) | Scope::Root),
+                Some(Scope::Graph(_) | Scope::Node(..) | Scope::Root),
                 other @ ("hyperedge" | "locator" | "node" | "edge"),
             ) => {
                 return Err(Error::input(format!("<{other}> cannot be read here")));

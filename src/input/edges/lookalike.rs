@@ -2,7 +2,12 @@
 
 use super::EdgeFormat;
 use super::words::{inside_brackets, split_once, words};
+use crate::error::{Error, Result};
 use crate::input::cells::{DELIMITERS, trimmed};
+
+/// The first words of formats that are not read, and their names.
+const UNREAD_FORMATS: [(&str, &str); 3] =
+    [("graph [", "GML"), ("*vertices ", "Pajek's format"), ("%%matrixmarket", "Matrix Market")];
 
 /// The format that a line seems to belong to, where it is an unlikely row of a CSV file.
 pub fn format_of(line: &str) -> Option<EdgeFormat> {
@@ -13,19 +18,24 @@ pub fn format_of(line: &str) -> Option<EdgeFormat> {
         Some(EdgeFormat::Dot)
     } else if starts_with("<?xml") || starts_with("<graphml") {
         Some(EdgeFormat::GraphMl)
-    } else if line
-        .strip_prefix('{')
-        .is_some_and(|rest| matches!(trimmed(rest).chars().next(), None | Some('"')))
-    {
+    } else if opens_json(line) {
         Some(EdgeFormat::Json)
     } else if line.contains(':') && has_one_colon_after_a_name(line) {
         Some(EdgeFormat::Adjacency)
-    } else if inside_brackets(line.trim_end_matches(','))
-        .is_some_and(|pair| words(pair).count() > 1)
-    {
+    } else if inside_brackets(line).is_some_and(|inside| inside.contains([',', ' '])) {
         Some(EdgeFormat::Pairs)
     } else {
         None
+    }
+}
+
+fn opens_json(line: &str) -> bool {
+    let mut signs = line.chars().filter(|c| !c.is_whitespace());
+    match (signs.next(), signs.next()) {
+        (Some('{'), None | Some('"')) | (Some('['), None) => true,
+        (Some('['), Some('{')) => matches!(signs.next(), None | Some('"')),
+        (Some('['), Some('[')) => inside_brackets(line).is_none(),
+        _ => false,
     }
 }
 
@@ -47,7 +57,7 @@ fn is_dot_edge(line: &str) -> bool {
 fn has_one_colon_after_a_name(line: &str) -> bool {
     split_once(line, ':').is_some_and(|(before, after)| {
         let is_spaced = after.is_empty() || after.starts_with([' ', '\t']);
-        words(before).count() == 1 && is_spaced && !after.contains(':')
+        words(before).is_ok_and(|(words, _)| words.len() == 1) && is_spaced && !after.contains(':')
     })
 }
 
@@ -65,29 +75,12 @@ pub fn advice(format: EdgeFormat) -> String {
     format!("the file looks like {looks}, which needs {}", format.choice())
 }
 
-/// Watches whether the first row could be the counts `n m` of the rows after it.
-#[derive(Default)]
-pub struct Counts {
-    rows: u64,
-    /// The first row, while every later node is a number up to its n.
-    first: Option<[u64; 2]>,
-}
-
-impl Counts {
-    pub fn note_row(&mut self, from: &str, to: &str) {
-        self.rows += 1;
-        if self.rows > 1 && self.first.is_none() {
-            return;
-        }
-        let numbers = from.parse::<u64>().ok().zip(to.parse().ok()).map(<[u64; 2]>::from);
-        self.first = match self.first {
-            None => numbers,
-            Some([n, m]) => numbers.filter(|&[from, to]| from.max(to) <= n).map(|_| [n, m]),
-        };
-    }
-
-    /// Whether the first row counts exactly the rows so far.
-    pub fn fit(&self) -> bool {
-        self.first.is_some_and(|[n, m]| n > 0 && m == self.rows - 1)
+pub fn refuse_unread_format(first_line: &str) -> Result<()> {
+    let line = first_line.trim_start().to_lowercase();
+    match UNREAD_FORMATS.iter().find(|(start, _)| line.starts_with(start)) {
+        Some((_, name)) => Err(Error::input(format!(
+            "the file looks like {name}, which is not read; save it as GraphML, DOT or CSV"
+        ))),
+        None => Ok(()),
     }
 }

@@ -2,9 +2,11 @@
 //!
 //! Nothing here knows what game will be played on the graph.
 
+mod aliases;
 mod builder;
 mod csv;
 mod dot;
+mod doubts;
 mod format;
 mod graphml;
 mod json;
@@ -36,6 +38,25 @@ pub enum Direction {
     Mixed,
 }
 
+impl Direction {
+    /// What a column or a key says, such as Gephi's `Type` or networkx's `directed`.
+    fn of_attribute(key: &str, value: &str) -> Self {
+        let is =
+            |text: &str, words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let (yes, no) = (["true", "yes", "1"], ["false", "no", "0"]);
+        if is(key, &["directed"]) && is(value, &no)
+            || is(key, &["undirected", "bidirectional"]) && is(value, &yes)
+            || is(value, &["undirected", "bidirectional", "mutual"])
+        {
+            Self::Undirected
+        } else if is(value, &["directed"]) || is(key, &["directed"]) && is(value, &yes) {
+            Self::Directed
+        } else {
+            Self::Unstated
+        }
+    }
+}
+
 /// A graph as its file gives it.
 #[derive(Debug, Default)]
 pub struct EdgeList {
@@ -50,8 +71,6 @@ pub struct EdgeList {
     pub direction: Direction,
     /// The lines that were passed over as a title.
     pub title: Vec<LineNumber>,
-    /// What was read in one way and may have been meant in another, as sentences for the user.
-    pub warnings: Vec<String>,
 }
 
 impl EdgeList {
@@ -67,7 +86,7 @@ impl EdgeList {
 }
 
 /// Reads a graph. Without a `format`, the file's extension chooses one, and a file that looks like
-/// another format gets a warning or is refused.
+/// another format is refused.
 pub fn read_edges(
     lines: Lines<'_>,
     format: Option<EdgeFormat>,
@@ -84,7 +103,7 @@ pub fn read_edges(
         EdgeFormat::GraphMl => read_document(lines, &mut builder, graphml::read),
         EdgeFormat::Json => read_document(lines, &mut builder, json::read),
     }?;
-    let list = builder.finish()?;
+    let list = builder.finish().map_err(|error| error.at(name.display()))?;
     if list.names.len() == 0 {
         return Err(Error::with_example(format!("{} has no moves", name.display()), csv::EXAMPLE));
     }
@@ -100,11 +119,24 @@ fn read_document(
     builder: &mut EdgeListBuilder,
     read: fn(&str, &mut EdgeListBuilder) -> Result<(), DocumentError>,
 ) -> Result<()> {
-    let text = lines.whole_text(builder.budget())?;
+    let mut bytes = lines.whole_bytes(builder.budget())?;
+    if str::from_utf8(&bytes).is_err() && declares_latin1(&bytes) {
+        bytes = bytes.into_iter().map(char::from).collect::<String>().into();
+    }
+    let text = lines.checked_text(bytes).map_err(|error| error.at(lines.name().display()))?;
     builder.other_bytes = text.len();
     read(&text, builder).map_err(|(line, error)| error.at(lines.place(line)))?;
     builder.other_bytes = 0;
     Ok(())
+}
+
+/// Whether a document says, as DOT or XML does, that each of its bytes is a character of Latin-1.
+fn declares_latin1(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes).to_lowercase().replace(['-', '_'], "");
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.clone().zip(words.skip(1)).any(|pair| {
+        matches!(pair, ("charset" | "encoding", "latin1" | "l1" | "iso88591" | "isoir100"))
+    })
 }
 
 /// The line on which a byte of the text stands.

@@ -31,11 +31,31 @@ pub(super) fn composed(written: &str) -> Cow<'_, str> {
     if written.is_ascii() { written.into() } else { written.nfc().map(plain_space).collect() }
 }
 
+/// Refuses a word without quotes that programs and people write where they have no value.
+pub(super) fn refuse_missing_value(word: &str) -> Result<()> {
+    let marks =
+        ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N", "-", "#"];
+    if marks.contains(&word) || word.starts_with("# ") {
+        let word = quoted(word);
+        return Err(Error::input(format!(
+            "is {word} a node, or does it stand for none? Put a name in double quotes; where a \
+            node has no move, delete it"
+        )));
+    }
+    Ok(())
+}
+
+/// The whole number that a table wrote as `12.0`, `-1.0` or `1E+06`.
+pub(super) fn whole_number(written: &str) -> Result<Option<String>> {
+    let (sign, digits) = written.split_at(written.starts_with('-').into());
+    Ok(respelled_number(digits)?.map(|number| format!("{sign}{number}")))
+}
+
 /// The names under which to look for a typed node, in this order: as typed, then as the reader of
 /// a table would have stored it.
 pub fn spellings(typed: &str) -> impl Iterator<Item = Result<Cow<'_, str>>> {
     let stored = std::iter::once_with(move || {
-        Ok(respelled_number(typed)?.map_or_else(|| composed(typed), |n| n.to_string().into()))
+        Ok(whole_number(typed)?.map_or_else(|| composed(typed), Cow::from))
     });
     std::iter::once(Ok(typed.into())).chain(stored)
 }

@@ -2,21 +2,23 @@
 
 use std::borrow::Cow;
 
+use super::names::refuse_missing_value;
 use crate::error::{Error, Result};
-use crate::input::cells::{BadRow, trimmed};
+use crate::input::cells::{BadRow, DELIMITERS, trimmed};
 use crate::notation::{is_space, unquote};
 use crate::text::quoted;
 
-const PUNCTUATION: [char; 2] = [',', ';'];
+/// What people write between two names.
+const SIGNS: [&str; 11] = ["+", "->", "-->", "=>", "→", "<-", "<->", "--", "=", "|", "&"];
 
 /// The places of the characters outside quotes and brackets, so that `(0, 1)` is one name.
 fn top_level(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut depth, mut in_quotes) = (0_usize, false);
+    let (mut depth, mut in_quotes) = (0_isize, false);
     text.char_indices().filter(move |&(_, c)| {
         match c {
             '"' => in_quotes = !in_quotes,
             '(' | '[' | '{' if !in_quotes => depth += 1,
-            ')' | ']' | '}' if !in_quotes => depth = depth.saturating_sub(1),
+            ')' | ']' | '}' if !in_quotes => depth -= 1,
             _ => {}
         }
         depth == 0 && !in_quotes
@@ -29,63 +31,41 @@ pub fn split_once(text: &str, mark: char) -> Option<(&str, &str)> {
     Some((&text[..at], &text[at + mark.len_utf8()..]))
 }
 
-/// What stands inside one pair of brackets that encloses all the text.
+/// What stands inside one pair of brackets that encloses all the text, but for a final comma.
 pub fn inside_brackets(text: &str) -> Option<&str> {
-    let text = trimmed(text);
+    let text = trimmed(text).trim_end_matches(',');
     let inside = text.strip_prefix(['(', '[', '{'])?.strip_suffix([')', ']', '}'])?;
     (top_level(text).next()?.0 == text.len() - 1).then_some(inside)
 }
 
-/// What sets the names of a line apart, besides spaces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Separators {
-    /// Commas and semicolons do, as in `4,3` and `4, 3`.
-    Punctuation,
-    /// Nothing does, so `3,4 2,4` is two names.
-    Spaces,
-}
-
-impl Separators {
-    /// What the line shows; `None` if both readings are the same.
-    pub fn of(line: &str) -> Option<Self> {
-        let line = line.trim_matches(|c| is_space(c) || PUNCTUATION.contains(&c));
-        let mut spaced = Self::Spaces.words(line);
-        let first = spaced.next()?;
-        let has_inner_mark = |word: &str| {
-            top_level(word.trim_matches(PUNCTUATION)).any(|(_, c)| PUNCTUATION.contains(&c))
-        };
-        match spaced.next() {
-            None => has_inner_mark(first).then_some(Self::Punctuation),
-            Some(second) if first.ends_with(PUNCTUATION) || second.starts_with(PUNCTUATION) => {
-                Some(Self::Punctuation)
-            }
-            Some(second) => [first, second]
-                .into_iter()
-                .chain(spaced)
-                .any(has_inner_mark)
-                .then_some(Self::Spaces),
-        }
+/// The words of a line, and what stands between them: a delimiter, or else a space.
+pub fn words(line: &str) -> Result<(Vec<&str>, char)> {
+    let is_gap = |c| is_space(c) || DELIMITERS.contains(&c);
+    let line = trimmed(line).trim_end_matches(is_gap);
+    let delimiter = top_level(line).map(|(_, c)| c).find(|c| DELIMITERS.contains(c));
+    let gaps = top_level(line).filter(|&(_, c)| delimiter.map_or(is_space(c), |own| c == own));
+    let mut start = 0;
+    let words: Vec<&str> = gaps
+        .map(|(at, c)| at..at + c.len_utf8())
+        .chain(std::iter::once(line.len()..line.len()))
+        .map(|gap| trimmed(&line[std::mem::replace(&mut start, gap.end)..gap.start]))
+        .filter(|word| delimiter.is_some() || !word.is_empty())
+        .collect();
+    if delimiter.is_some() && words.iter().any(|word| top_level(word).any(|(_, c)| is_gap(c))) {
+        return Err(unclear_names());
     }
-
-    pub fn words(self, line: &str) -> impl Iterator<Item = &str> {
-        let separates =
-            move |c| is_space(c) || self == Self::Punctuation && PUNCTUATION.contains(&c);
-        let gaps = top_level(line).filter(move |&(_, c)| separates(c));
-        let mut start = 0;
-        gaps.map(|(at, c)| at..at + c.len_utf8())
-            .chain(std::iter::once(line.len()..line.len()))
-            .map(move |gap| &line[std::mem::replace(&mut start, gap.end)..gap.start])
-            .filter(|word| !word.is_empty())
-    }
+    Ok((words, delimiter.unwrap_or(' ')))
 }
 
-/// The words of a line, cut as the line itself suggests.
-pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    Separators::of(line).unwrap_or(Separators::Punctuation).words(line)
+pub fn unclear_names() -> Error {
+    Error::input(
+        "which words are the names? Put a name that has a space or a comma in double quotes, and \
+        a move into a sum or a label in a CSV file with the header `from,to`",
+    )
 }
 
-/// The name that a word stands for.
-pub fn name(word: &str) -> Result<Cow<'_, str>> {
+/// The name that a word stands for. In a list that a program printed, a string has single quotes.
+pub fn name(word: &str, is_printed: bool) -> Result<Cow<'_, str>> {
     if let Some(inside) = word.strip_prefix('"') {
         return match unquote(inside) {
             Some((name, "")) => Ok(name.into()),
@@ -93,10 +73,20 @@ pub fn name(word: &str) -> Result<Cow<'_, str>> {
             None => Err(BadRow::OpenQuote.into()),
         };
     }
-    let doubt = if word.starts_with('#') {
+    refuse_missing_value(word)?;
+    let doubt = if let Some(string) = word.strip_prefix('\'').filter(|_| is_printed) {
+        match string.strip_suffix('\'').filter(|name| !name.contains('\\')) {
+            Some(name) => return Ok(name.into()),
+            None => "is not a plain string",
+        }
+    } else if word.starts_with('#') {
         "may start a comment"
-    } else if top_level(word).last().is_none_or(|(at, c)| at + c.len_utf8() != word.len()) {
-        "has a bracket or a quote that is not closed"
+    } else if word.starts_with(['[', '{']) {
+        "may be a list, or the attributes of an edge"
+    } else if SIGNS.contains(&word) || word.ends_with(':') {
+        "may be punctuation"
+    } else if top_level(word).last().map_or(0, |(at, c)| at + c.len_utf8()) != word.len() {
+        "has a bracket or a quote without its partner"
     } else {
         return Ok(word.into());
     };

@@ -33,18 +33,8 @@ impl<'a> PositionList<'a> {
     pub fn new(lines: Lines<'a>, game: Option<Ruleset>, is_counted: bool) -> Result<Self> {
         let syntax = Syntax { game, is_counted };
         let is_position = |line: &str| syntax.whole_line(line).is_ok();
-        let mut rows = Rows::in_dialogue(lines, ["position"], &is_position)?;
-        let mut title = Vec::new();
-        // A title that reads as a position may be one, so it is not passed over in silence.
-        for Line { number, text } in std::mem::take(&mut rows.title) {
-            if text.is_ok_and(|text| is_position(&text)) {
-                let cause = "this reads as a position but stands above the header; move it \
-                    below, or put `#` before it";
-                rows.ahead.push_back(Line { number, text: Err(Error::input(cause)) });
-            } else {
-                title.push(number);
-            }
-        }
+        let mut rows = Rows::in_dialogue(lines, &[["position"]], &is_position)?;
+        let title = rows.title_lines(is_position);
         Ok(Self { rows, syntax, title })
     }
 
@@ -66,7 +56,8 @@ impl<'a> PositionList<'a> {
             {
                 (Err(error), _) => Err(error),
                 (Ok(text), header) if is_comment(&text) => {
-                    match header.map(|columns| columns.check_comment(&text)) {
+                    let is_position = |cell: &str| self.syntax.parse(cell).is_ok();
+                    match header.map(|columns| columns.check_comment(&text, is_position)) {
                         Some(Err(doubt)) => Err(doubt),
                         _ => continue,
                     }

@@ -51,21 +51,24 @@ impl Ruleset {
     }
 
     /// Reads a file with a ruleset or a pattern on each line, or a CSV file with a column `ruleset`.
-    /// The path `-` is standard input. Doubts go to `progress` as notes.
+    /// The path `-` is standard input. A note to `progress` names the lines of a title.
     ///
     /// # Errors
     ///
     /// [`Error::Input`] names the first line that is no ruleset.
     pub fn read_list(path: impl AsRef<Path>, progress: &mut dyn Progress) -> Result<Vec<Self>> {
-        let mut rows = Rows::new(Lines::open(path.as_ref(), SURVEY_LIST_BYTES)?, ["ruleset"])?;
-        let title: Vec<_> = rows.title.iter().map(|line| line.number).collect();
-        if let Some(note) = title_note(&title) {
+        let mut rows = Rows::new(Lines::open(path.as_ref(), SURVEY_LIST_BYTES)?, &[["ruleset"]])?;
+        let is_ruleset = |text: &str| Self::matching(&lone_cell(text)).is_ok();
+        if let Some(note) = title_note(&rows.title_lines(is_ruleset)) {
             progress.note(&note);
         }
         let mut rulesets = Vec::new();
         while let Some(Line { number, text }) = rows.next(&mut || Ok(()))? {
             let named = text.and_then(|text| match rows.header {
-                _ if is_comment(&text) => Ok(Vec::new()),
+                Some(columns) if is_comment(&text) => {
+                    columns.check_comment(&text, is_ruleset).map(|()| Vec::new())
+                }
+                None if is_comment(&text) => Ok(Vec::new()),
                 Some(columns) if columns.count > 1 => {
                     Self::matching(&rows.cells(text, columns)?[0])
                 }

@@ -124,7 +124,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// What stands between `<` and its matching `>`.
+    /// A `<`, its matching `>`, and what stands between them.
     fn html(&mut self) -> Result<&'a str> {
         let mut depth = 0_usize;
         let end = self.rest.match_indices(['<', '>']).find(|&(_, bracket)| {
@@ -132,6 +132,6 @@ impl<'a> Tokens<'a> {
             depth == 0
         });
         let (end, _) = end.ok_or_else(|| Error::input("a `<` is not closed"))?;
-        Ok(&self.take(end + 1)[1..end])
+        Ok(self.take(end + 1))
     }
 }
