@@ -42,6 +42,25 @@ fn each_slice_of_a_build_gets_further() {
 }
 
 #[test]
+fn the_values_of_a_wide_box_are_saved_as_they_come() {
+    let sandbox = Sandbox::new();
+    sandbox.build("whole.db", "chomp --to 2x3000 --values");
+    sandbox.build("cut.db", "chomp --to 2x3000");
+    let saved = "SELECT ifnull(max(stop), 0) FROM blocks JOIN checkpoints ON id = table_id";
+    let mut ends: Vec<i64> = Vec::new();
+    // The limits grow, so that on any machine some of them fall in the midst of the work.
+    for limit in (0..).map(|attempt| 0.01 * 1.3_f64.powi(attempt)) {
+        let build = format!("--db cut.db build chomp --to 2x3000 --values --time-limit {limit}");
+        if sandbox.run(&build).code == Some(0) {
+            break;
+        }
+        ends.push(sandbox.sqlite("cut.db").query_row(saved, [], |row| row.get(0)).unwrap());
+    }
+    assert!(ends.is_sorted() && ends.last() > Some(&0), "{ends:?}");
+    assert_eq!(sandbox.tables("cut.db"), sandbox.tables("whole.db"));
+}
+
+#[test]
 fn a_search_reads_a_stored_box_and_saves_the_table_of_a_build() {
     let sandbox = Sandbox::new();
     sandbox.build("wide.db", "chomp --to 10x20");

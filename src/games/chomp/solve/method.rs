@@ -3,9 +3,9 @@
 use bytesize::ByteSize;
 
 use super::layout::WIDEST;
-use super::{Kind, cache, subshapes, thin};
+use super::{Kind, cache, thin, thin_values};
 use crate::budget::Cost;
-use crate::games::chomp::{Board, Ranking, Shape};
+use crate::games::chomp::{Board, Ranking};
 use crate::threads;
 
 /// Freed tiles leave holes in the heap, so the cache takes more than it holds.
@@ -15,7 +15,7 @@ const FRAGMENTATION: f64 = 1.15;
 pub enum Method {
     Thin,
     Tiles { most_shapes: u64, cache_bytes: usize },
-    Subshapes,
+    ThinValues,
 }
 
 impl Method {
@@ -25,8 +25,9 @@ impl Method {
         if kind == Kind::PPositions && (columns > WIDEST || rows <= 2 || columns >= 40 * rows) {
             return Self::Thin;
         }
-        if columns > WIDEST {
-            return Self::Subshapes;
+        let is_thin = rows <= 3 && columns >= 40 * rows;
+        if columns > WIDEST || is_thin && thin_values::cost(ranking).memory <= memory {
+            return Self::ThinValues;
         }
         let needs = TileNeeds::within(ranking, kind, memory);
         let spare = (memory.0 as f64 - needs.buffers) / FRAGMENTATION;
@@ -40,10 +41,7 @@ pub fn cost(ranking: &Ranking, kind: Kind) -> Cost {
     let shapes = ranking.total() as f64;
     match Method::choose(ranking, kind, ByteSize(0)) {
         Method::Thin => thin::cost(ranking),
-        Method::Subshapes => {
-            let sieve = subshapes::cost(&Shape::full(ranking.board()), shapes, kind);
-            Cost::new(sieve.memory.0 as f64 + 4.0 * shapes, sieve.least_seconds)
-        }
+        Method::ThinValues => thin_values::cost(ranking),
         Method::Tiles { .. } => {
             let memory = TileNeeds::within(ranking, kind, ByteSize(0)).least();
             let work = if kind == Kind::Values {

@@ -19,6 +19,7 @@ mod subshapes;
 #[cfg(test)]
 mod tests;
 mod thin;
+mod thin_values;
 mod tiles;
 mod tiling;
 mod transfer;
@@ -32,12 +33,11 @@ pub use self::method::{cost, expected_p_positions};
 pub use self::options::Options;
 pub use self::plan::search_cost;
 pub use self::prefix::{Chunk, Cursor, Output, Prefix, SharedPrefix, nothing_known};
-use self::subshapes::Subshapes;
 use self::tiling::Tiling;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::family::Stretch;
-use crate::games::chomp::{Rank, Ranking, Shape};
+use crate::games::chomp::{Rank, Ranking};
 use crate::store::Kind;
 
 /// Gives the output every rank that it lacks of a box with rows ≤ columns.
@@ -81,12 +81,7 @@ fn solve_by(
             let tiling = Tiling::new(ranking, most_shapes);
             schedule::solve(&tiling, kind, vectors, cache_bytes, known, budget, output)
         }
-        Method::Subshapes => {
-            let mut values = vec![0; ranking.total() as usize];
-            let shapes = Subshapes::new(&Shape::full(ranking.board()));
-            shapes.sieve(kind, budget, |rank, value| values[rank as usize] = value.0 as u32)?;
-            output.push(Stretch::Values { start: 0, values: &values })
-        }
+        Method::ThinValues => thin_values::solve(ranking, &known, budget, output),
     }
 }
 

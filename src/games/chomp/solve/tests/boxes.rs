@@ -31,7 +31,8 @@ fn run(
 fn every_method_tile_size_and_vector_level_matches_the_plain_solver() {
     for (rows, columns) in [(1, 1), (1, 9), (2, 70), (3, 34), (5, 11), (8, 8)] {
         let ranking = ranking(rows, columns);
-        for (kind, other) in [(Kind::PPositions, Method::Thin), (Kind::Values, Method::Subshapes)] {
+        for (kind, other) in [(Kind::PPositions, Method::Thin), (Kind::Values, Method::ThinValues)]
+        {
             let expected = plainly_solved(&ranking, kind);
             let tiles = |most_shapes| Method::Tiles { most_shapes, cache_bytes: usize::MAX };
             for method in [1, 40, 700, 5000, 1 << 20].map(tiles).into_iter().chain([other]) {
@@ -47,6 +48,18 @@ fn every_method_tile_size_and_vector_level_matches_the_plain_solver() {
             }
         }
     }
+}
+
+#[test]
+fn values_past_the_widest_tile_match_the_sieve_within_the_full_board() {
+    let ranking = ranking(2, 530);
+    let mut expected = vec![(0, Nimber::ZERO)];
+    let within = Subshapes::new(&Shape::full(ranking.board()));
+    within
+        .sieve(Kind::Values, &Budget::unlimited(), |rank, value| expected.push((rank, value)))
+        .unwrap();
+    expected.sort_unstable();
+    assert!(solved(&ranking, Kind::Values).entries == expected);
 }
 
 #[test]
@@ -123,8 +136,8 @@ proptest! {
         let ranking = ranking(if values { rows.min(8) - 1 } else { rows }, columns);
         let fresh = solved(&ranking, if values { Kind::Values } else { Kind::PPositions });
         let cut = |share: f64| fresh.cut_to((ranking.total() as f64 * share) as Rank);
-        let method = if tile_bits < 10 && !values {
-            Method::Thin
+        let method = if tile_bits < 11 {
+            if values { Method::ThinValues } else { Method::Thin }
         } else {
             Method::Tiles { most_shapes: 1_u64 << tile_bits, cache_bytes }
         };

@@ -4,7 +4,9 @@ mod live;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::subshapes::Subshapes;
 use super::*;
+use crate::games::chomp::Shape;
 use crate::theory::Nimber;
 
 /// Ascending: the P-positions with value 0, or every shape with its value.
