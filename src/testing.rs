@@ -24,9 +24,10 @@ pub fn plain_solver() -> Solver<AnyGame> {
     Solver::with_limits(AnyGame, limits)
 }
 
-/// The portable fallback, and each instruction set that this machine has.
+/// The scalar fallback, and each instruction set that this machine has.
 pub fn every_vector_level() -> Vec<Level> {
-    crate::vectors::available().into_iter().map(|(_, level)| level).collect()
+    let named = crate::vectors::available().into_iter().filter(|(name, _)| *name != "portable");
+    [Level::fallback()].into_iter().chain(named.map(|(_, level)| level)).collect()
 }
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

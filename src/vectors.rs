@@ -23,11 +23,12 @@ pub fn check_environment() -> crate::Result<()> {
     CHOICE.clone().map(drop).map_err(crate::Error::input)
 }
 
-/// The instruction sets that this processor has, by name.
+/// The instruction sets that this processor has, by name. The first is the one that every processor
+/// of its kind has.
 pub fn available() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     let levels = [
-        Some(("portable", Level::fallback())),
+        Some(("portable", Level::baseline())),
         #[cfg(target_arch = "x86_64")]
         best.as_sse2().map(|simd| ("sse2", Level::Sse2(simd))),
         #[cfg(target_arch = "x86_64")]
@@ -64,7 +65,6 @@ mod tests {
             let chosen = choose(&name.to_uppercase()).unwrap();
             assert_eq!(std::mem::discriminant(&chosen), std::mem::discriminant(&level));
         }
-        assert!(choose("portable").unwrap().is_fallback());
         assert!(choose("mmx").unwrap_err().contains("offers portable"));
     }
 }

@@ -62,12 +62,28 @@ pub enum Figure {
     Line(Point, Point),
     Polygon(Vec<Point>),
     /// A cubic Bézier curve.
-    Curve([Point; 4]),
+    Curve(Box<[Point; 4]>),
 }
 
 impl Figure {
     pub fn square(centre: Point, side: Pixels) -> Self {
         Self::Rectangle(centre.moved(-side / 2.0, -side / 2.0), side, side)
+    }
+
+    /// The least and the greatest y that it may reach.
+    #[cfg(feature = "cli")]
+    pub(super) fn top_and_bottom(&self) -> (Pixels, Pixels) {
+        let around = |points: &[Point]| {
+            let none = (Pixels::INFINITY, Pixels::NEG_INFINITY);
+            points.iter().fold(none, |(top, bottom), point| (top.min(point.y), bottom.max(point.y)))
+        };
+        match self {
+            Self::Rectangle(corner, _, height) => (corner.y, corner.y + height),
+            Self::Circle(centre, radius) => (centre.y - radius, centre.y + radius),
+            Self::Line(from, to) => around(&[*from, *to]),
+            Self::Polygon(corners) => around(corners),
+            Self::Curve(points) => around(&points[..]),
+        }
     }
 
     /// The two lines of an X.
@@ -95,9 +111,9 @@ impl Figure {
 
 #[derive(Clone, Debug)]
 pub(super) enum Mark {
-    Fill(Colour, Vec<Figure>),
+    Fill(Colour, Box<[Figure]>),
     /// The colour and the width of the line.
-    Stroke(Colour, Pixels, Vec<Figure>),
+    Stroke(Colour, Pixels, Box<[Figure]>),
     Text(Point, Text),
     /// Another drawing, with its top left corner here.
     Group(Point, Vec<Mark>),
@@ -117,7 +133,7 @@ impl Drawing {
     }
 
     pub fn fill(&mut self, colour: Colour, figures: impl IntoIterator<Item = Figure>) {
-        let figures = Vec::from_iter(figures);
+        let figures: Box<[Figure]> = Box::from_iter(figures);
         if !figures.is_empty() {
             self.marks.push(Mark::Fill(colour, figures));
         }
@@ -129,7 +145,7 @@ impl Drawing {
         width: Pixels,
         figures: impl IntoIterator<Item = Figure>,
     ) {
-        let figures = Vec::from_iter(figures);
+        let figures: Box<[Figure]> = Box::from_iter(figures);
         if !figures.is_empty() {
             self.marks.push(Mark::Stroke(colour, width, figures));
         }

@@ -129,7 +129,7 @@ impl Layout {
                     1 => (Colour::FAINT_INK, 1.2),
                     _ => (Colour::GRID, 3.0),
                 };
-                line.stroke(colour, width, [Figure::Curve(arc)]);
+                line.stroke(colour, width, [Figure::Curve(Box::new(arc))]);
                 line.fill(
                     colour,
                     (sum.len() == 1).then(|| Figure::arrowhead(control, end, 7.0 + 2.0 * width)),

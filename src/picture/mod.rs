@@ -40,7 +40,7 @@ impl Picture {
     ///
     /// # Errors
     ///
-    /// [`Error::Input`] if it cannot be painted.
+    /// [`Error::Input`] if it cannot be painted, as when its font lacks a character of a name.
     #[cfg(feature = "cli")]
     pub fn to_png(&self) -> crate::error::Result<Vec<u8>> {
         png::paint(&self.drawing)

@@ -1,52 +1,99 @@
 //! Painting a drawing as a PNG, with a font that is compiled into the program.
+//!
+//! It is painted and compressed a band of rows at a time, so its pixels are never all in memory.
+
+use std::io::Write;
 
 use tiny_skia::{FillRule, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 use ttf_parser::{Face, OutlineBuilder};
 
 use super::drawing::Mark;
 use super::text::Anchor;
-use super::{Colour, Drawing, Figure, Point, Text};
+use super::{Colour, Drawing, Figure, Pixels, Point, Text};
 use crate::error::{Error, Result};
+use crate::text::quoted;
 
 /// Twice the size stays sharp in print and on a projector.
 const SCALE: f64 = 2.0;
-/// A larger picture is painted at a smaller scale, to stay within 64 MB.
+/// A larger picture is painted at a smaller scale, so that viewers can open it.
 const MOST_PIXELS: f64 = 16e6;
+const PIXELS_IN_BAND: u32 = 1 << 18;
 
 struct Painter {
-    pixmap: Pixmap,
+    band: Pixmap,
     regular: Face<'static>,
     bold: Face<'static>,
+    /// The first character that the font lacks.
+    missing: Option<char>,
 }
 
 pub fn paint(drawing: &Drawing) -> Result<Vec<u8>> {
-    let failure = |cause: String| Error::input(format!("the PNG cannot be made: {cause}"));
-    let font = |bytes| Face::parse(bytes, 0).map_err(|cause| failure(cause.to_string()));
+    paint_in_bands(drawing, PIXELS_IN_BAND)
+        .map_err(|cause| Error::input(format!("the PNG cannot be made: {cause}")))
+}
+
+fn paint_in_bands(
+    drawing: &Drawing,
+    pixels_in_band: u32,
+) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let scale = SCALE.min((MOST_PIXELS / (drawing.width * drawing.height)).sqrt());
-    let pixmap = Pixmap::new((drawing.width * scale) as u32, (drawing.height * scale) as u32);
+    let [width, height] = [drawing.width, drawing.height].map(|side| (side * scale) as u32);
+    let band_height = pixels_in_band.div_ceil(width.max(1)).min(height);
     let mut painter = Painter {
-        pixmap: pixmap.ok_or_else(|| failure("it has no area".into()))?,
-        regular: font(dejavu::sans::regular())?,
-        bold: font(dejavu::sans::bold())?,
+        band: Pixmap::new(width, band_height).ok_or("it has no area")?,
+        regular: Face::parse(dejavu::sans::regular(), 0)?,
+        bold: Face::parse(dejavu::sans::bold(), 0)?,
+        missing: None,
     };
-    painter.pixmap.fill(tiny_skia::Color::WHITE);
-    painter.paint(&drawing.marks, Transform::from_scale(scale as f32, scale as f32));
-    painter.pixmap.encode_png().map_err(|cause| failure(cause.to_string()))
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    // The paper is opaque, so the painter's premultiplied pixels are plain ones.
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer()?;
+    for top in (0..height).step_by(band_height as usize) {
+        painter.band.fill(tiny_skia::Color::WHITE);
+        let scaled = Transform::from_scale(scale as f32, scale as f32);
+        painter.paint(&drawing.marks, scaled.post_translate(0.0, -(top as f32)));
+        let pixels = width * band_height.min(height - top);
+        rows.write_all(&painter.band.data()[..pixels as usize * tiny_skia::BYTES_PER_PIXEL])?;
+    }
+    // Names that are painted as rows of empty boxes could not be told apart.
+    if let Some(missing) = painter.missing {
+        let missing = quoted(&missing.to_string());
+        return Err(format!("its font lacks {missing}; an SVG can show any text").into());
+    }
+    rows.finish()?;
+    writer.finish()?;
+    Ok(file)
 }
 
 impl Painter {
     fn paint(&mut self, marks: &[Mark], transform: Transform) {
+        // The band's edges, in the units of these marks.
+        let [top, bottom] = [0, self.band.height()]
+            .map(|row| f64::from((row as f32 - transform.ty) / transform.sy));
+        let is_near =
+            |(from, to): (Pixels, Pixels), margin| from - margin < bottom && to + margin > top;
+        let visible = |figures: &[Figure], margin| {
+            outline(figures.iter().filter(|figure| is_near(figure.top_and_bottom(), margin)))
+        };
         for mark in marks {
             match mark {
-                Mark::Fill(colour, figures) => self.fill(outline(figures), *colour, transform),
+                Mark::Fill(colour, figures) => self.fill(visible(figures, 1.0), *colour, transform),
                 Mark::Stroke(colour, width, figures) => {
-                    let (width, line_join) = (*width as f32, LineJoin::Round);
-                    let stroke = Stroke { width, line_join, ..Stroke::default() };
-                    if let Some(path) = outline(figures).finish() {
-                        self.pixmap.stroke_path(&path, &solid(*colour), &stroke, transform, None);
+                    let line_join = LineJoin::Round;
+                    let stroke = Stroke { width: *width as f32, line_join, ..Stroke::default() };
+                    if let Some(path) = visible(figures, width + 1.0).finish() {
+                        self.band.stroke_path(&path, &solid(*colour), &stroke, transform, None);
                     }
                 }
-                Mark::Text(at, text) => self.write(text, moved_to(*at, transform)),
+                Mark::Text(at, text) => {
+                    let length = if text.runs_upwards { text.width() } else { 0.0 };
+                    if is_near((at.y, at.y), 2.0 * text.size + length) {
+                        self.write(text, moved_to(*at, transform));
+                    }
+                }
                 Mark::Group(corner, marks) => self.paint(marks, moved_to(*corner, transform)),
             }
         }
@@ -54,7 +101,7 @@ impl Painter {
 
     fn fill(&mut self, outline: PathBuilder, colour: Colour, transform: Transform) {
         if let Some(path) = outline.finish() {
-            self.pixmap.fill_path(&path, &solid(colour), FillRule::Winding, transform, None);
+            self.band.fill_path(&path, &solid(colour), FillRule::Winding, transform, None);
         }
     }
 
@@ -62,8 +109,10 @@ impl Painter {
         let face = if text.is_bold { &self.bold } else { &self.regular };
         let mut line = Line::default();
         for character in text.words.chars() {
-            // Glyph 0 is the box that stands for a missing character.
-            let glyph = face.glyph_index(character).unwrap_or_default();
+            let Some(glyph) = face.glyph_index(character) else {
+                self.missing.get_or_insert(character);
+                continue;
+            };
             face.outline_glyph(glyph, &mut line);
             line.width += f32::from(face.glyph_hor_advance(glyph).unwrap_or(0));
         }
@@ -91,7 +140,7 @@ fn solid(colour: Colour) -> Paint<'static> {
     paint
 }
 
-fn outline(figures: &[Figure]) -> PathBuilder {
+fn outline<'a>(figures: impl Iterator<Item = &'a Figure>) -> PathBuilder {
     let mut path = PathBuilder::new();
     let single = |point: &Point| (point.x as f32, point.y as f32);
     for figure in figures {
@@ -150,5 +199,32 @@ impl OutlineBuilder for Line {
 
     fn close(&mut self) {
         self.outline.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Query, Tablebase};
+
+    fn pixels(drawing: &Drawing, pixels_in_band: u32) -> Vec<u8> {
+        let file = std::io::Cursor::new(paint_in_bands(drawing, pixels_in_band).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        pixels
+    }
+
+    #[test]
+    fn bands_leave_no_seams() {
+        let position = "kayles:4 + wythoff:2,3 + chomp:2x3 + nim:3".parse().unwrap();
+        let key = Tablebase::starter().unwrap().answer_picture(&position, &Query::default());
+        let mut drawing = key.unwrap().drawing;
+        drawing.write(Point::new(12.0, 200.0), Text::new("along an axis").centred().upwards());
+        let (whole, banded) = (pixels(&drawing, u32::MAX), pixels(&drawing, 20_000));
+        assert!(whole.contains(&0x22) && whole.len() == banded.len());
+        // A curve that is cut at the edge of a band is smoothed a little differently.
+        let differences = whole.iter().zip(banded).map(|(whole, banded)| whole.abs_diff(banded));
+        assert!(differences.max() < Some(100));
     }
 }

@@ -61,7 +61,7 @@ impl Display for Figure {
             }
             Self::Line(from, to) => write!(f, "M{from}L{to}"),
             Self::Polygon(corners) => write!(f, "M{}z", joined(corners, "L")),
-            Self::Curve([from, rest @ ..]) => write!(f, "M{from}C{}", joined(rest, " ")),
+            Self::Curve(points) => write!(f, "M{}C{}", points[0], joined(&points[1..], " ")),
         }
     }
 }

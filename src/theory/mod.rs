@@ -1,6 +1,7 @@
 //! The theory of impartial games, for any game: values, outcomes, periods and the plain solver.
 
 pub mod cycles;
+pub mod divisors;
 mod fact;
 mod heap;
 mod impartial;

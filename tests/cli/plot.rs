@@ -163,10 +163,14 @@ fn a_position_that_is_too_large_is_refused_and_no_file_is_left() {
 fn the_extension_chooses_the_format() {
     let sandbox = Sandbox::new();
     sandbox.ok("plot grundy --to 99 -o values.PNG");
-    let painted = tiny_skia::Pixmap::decode_png(&sandbox.read("values.PNG")).unwrap();
+    let file = std::io::Cursor::new(sandbox.read("values.PNG"));
+    let mut painted = png::Decoder::new(file).read_info().unwrap();
     // The title is the only thing in the top rows, so this shows that text is painted.
-    let top_rows = &painted.pixels()[..90 * painted.width() as usize];
-    assert!(top_rows.iter().filter(|pixel| pixel.red() < 64).count() > 2000);
+    let dark_in_row = |_| {
+        let row = painted.next_row().unwrap().unwrap();
+        row.data().iter().step_by(4).filter(|&&red| red < 64).count()
+    };
+    assert!((0..90).map(dark_in_row).sum::<usize>() > 2000);
     sandbox.run("plot grundy --to 99 -o values.jpg").fails(2, "only SVG and PNG");
     assert!(sandbox.ok("plot nim 3 -o -").starts_with("<svg"));
 }
@@ -177,6 +181,15 @@ fn names_from_a_file_stay_text() {
     let svg = picture_in(&sandbox, "--db games.db plot graph-g:start");
     assert_eq!(texts(&svg)[2..], ["\"&lt;script&gt;&amp;\"", "\"]]&gt;\u{fffd}\""]);
     sandbox.run("--db games.db plot graph-g -o plot.svg").fails(2, "is a whole number");
+}
+
+#[test]
+fn a_png_is_refused_if_its_font_lacks_a_name() {
+    let sandbox = with_graph("from,to\nstart,左\nstart,右\nначало,конец\n");
+    sandbox.run("--db games.db plot graph-g:start -o a.png").fails(2, "its font lacks");
+    assert!(!sandbox.path("a.png").exists());
+    assert!(picture_in(&sandbox, "--db games.db plot graph-g:start").contains('左'));
+    sandbox.ok("--db games.db plot graph-g:начало -o a.png");
 }
 
 #[test]

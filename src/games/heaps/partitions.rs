@@ -6,8 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::subtraction::divisors;
 use super::{HeapMove, Removal};
+use crate::theory::divisors::divisors;
 
 /// What the walk has come to.
 pub enum Visit {

@@ -4,10 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::iter::{once, successors};
 
-use num_prime::nt_funcs::{factorize64, is_prime64};
-
 use crate::text::joined;
 use crate::theory::Heap;
+use crate::theory::divisors::{divisors, is_prime};
 
 /// The numbers from `first` to `last`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,7 +108,7 @@ impl SubtractionSet {
             Self::Finite(spans) => Span::any_contains(spans, take),
             Self::Cofinite { excluded, .. } => !Span::any_contains(excluded, take),
             Self::Squares => take.isqrt().pow(2) == take,
-            Self::Primes => is_prime64(take),
+            Self::Primes => is_prime(take),
             Self::ProperDivisors => take < heap.0 && heap.0.is_multiple_of(take),
             Self::Cubes | Self::Fibonacci | Self::PowersOfTwo => {
                 self.takes(Heap(take)).last() == Some(take)
@@ -126,7 +125,7 @@ impl SubtractionSet {
             }
             Self::Squares => Box::new((1_u64..).map_while(|root| root.checked_pow(2))),
             Self::Cubes => Box::new((1_u64..).map_while(|root| root.checked_pow(3))),
-            Self::Primes => Box::new((2..).filter(|&n| is_prime64(n))),
+            Self::Primes => Box::new((2..).filter(|&n| is_prime(n))),
             Self::Fibonacci => {
                 let pairs = successors(Some((1_u64, 2)), |&(a, b)| Some((b, a.checked_add(b)?)));
                 Box::new(pairs.map(|(a, _)| a))
@@ -173,17 +172,6 @@ impl SubtractionSet {
             named => f.write_str(named.name_and_words().map_or("", |(name, _)| name)),
         })
     }
-}
-
-/// The divisors of `n`, ascending.
-pub fn divisors(n: u64) -> impl Iterator<Item = u64> {
-    let mut divisors = vec![1];
-    for (prime, power) in factorize64(n.max(1)) {
-        let multiples = |&d: &u64| (0..=power as u32).map(move |times| d * prime.pow(times));
-        divisors = divisors.iter().flat_map(multiples).collect();
-    }
-    divisors.sort_unstable();
-    divisors.into_iter()
 }
 
 /// Hashes the ends only, so that looking up each heap of a sum does not walk a large set.
