@@ -122,6 +122,17 @@ impl Budget {
         if step % 4096 == 4095 { self.check() } else { Ok(()) }
     }
 
+    /// The same for steps of uneven size, such as moves that leave any number of heaps. The caller
+    /// adds its work to `unchecked`, which a check resets.
+    #[inline]
+    pub fn check_if_due(&self, unchecked: &mut usize) -> Result<(), Stop> {
+        if *unchecked < 4096 {
+            return Ok(());
+        }
+        *unchecked = 0;
+        self.check()
+    }
+
     pub fn fits(&self, needed: ByteSize) -> Result<(), Stop> {
         let addressable = needed.0 < isize::MAX as u64;
         let is_small = needed.0.saturating_add(self.used.0) <= ALWAYS_FREE.min(self.memory).0;

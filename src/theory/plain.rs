@@ -230,17 +230,18 @@ impl<G: ImpartialGame> Solver<G> {
         if let Some(options) = &self.facts[id as usize].options {
             return Ok(options.clone());
         }
-        let (mut listed, mut bytes) = (Vec::new(), self.bytes);
+        let (mut listed, mut bytes, mut unchecked) = (Vec::new(), self.bytes, 0);
         for option in self.game.options(&self.positions[id as usize]) {
             bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
             budget.fits(ByteSize(bytes as u64))?;
-            budget.check_at(listed.len() as u64)?;
+            unchecked += 1 + option.len();
+            budget.check_if_due(&mut unchecked)?;
             listed.push(option);
         }
         let first = self.options.len();
         for option in listed {
-            let sum = self.sum_of(option);
-            self.spend(1, ENTRY_BYTES / 2 + size_of_val(&sum[..]), budget)?;
+            let (work, sum) = (option.len(), self.sum_of(option));
+            self.spend(work, ENTRY_BYTES / 2 + size_of_val(&sum[..]), budget)?;
             self.options.push(sum);
         }
         Ok(self.facts[id as usize].options.insert(first..self.options.len()).clone())

@@ -90,6 +90,47 @@ fn moves_that_leave_many_heaps_count_towards_the_memory_limit() {
 }
 
 #[test]
+fn moves_that_leave_many_heaps_count_towards_the_time_limit() {
+    let sandbox = Sandbox::new();
+    let long_code = format!("0.{}:9000", "{62+}".repeat(1000));
+    for position in [&long_code, "{2+}.0:100000"] {
+        for options in ["--source database", "--moves all --format csv", "--misere", "--remoteness"]
+        {
+            // A run that ignores its limit is killed, however busy the machine is.
+            let query =
+                format!("ulimit -t 5; nimbase query '{position}' {options} --time-limit 0.1");
+            let Run { code, err, .. } = sandbox.shell(&query);
+            assert!(matches!(code, Some(0 | 3)), "{options}: {code:?} {err}");
+        }
+    }
+}
+
+#[test]
+fn a_huge_heap_without_a_move_is_seen_to_have_none() {
+    let sandbox = Sandbox::new();
+    // An even number is taken, and the rest must be halved.
+    for (heap, has_ended) in [("999999999999999999", true), ("1e18", false)] {
+        let run = sandbox
+            .shell(&format!("ulimit -t 5; nimbase query '0.[0{{2=}}]:{heap}' --format json"));
+        assert!(run.out.contains(&format!("\"ended\":{has_ended}")), "{run:?}");
+    }
+}
+
+#[test]
+fn the_largest_pictures_take_little_memory() {
+    let sandbox = Sandbox::new();
+    for subject in [
+        "chomp:100x100 + chomp:100x100",
+        "wythoff:99,99 --moves winning",
+        "wythoff --to 700 --table values",
+    ] {
+        let (run, peak) = watch(&sandbox, &format!("plot {subject} -o a.png --memory-limit 20MB"));
+        run.ok();
+        assert!((1..30_000_000).contains(&peak), "{subject}: {peak} bytes");
+    }
+}
+
+#[test]
 fn solved_positions_are_saved_and_merged_in_little_memory() {
     let sandbox = Sandbox::new();
     let position = |number: u32| {

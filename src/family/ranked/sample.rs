@@ -29,6 +29,7 @@ pub fn check_sample<F: Ranked>(
         lost: PositionTable::new(stored.clone()),
         budget,
         options_seen: 0,
+        unchecked: 0,
     };
     // A period is sampled past its end too.
     let end = stored.table.extent.saturating_mul(if stored.table.period.is_some() { 4 } else { 1 });
@@ -59,6 +60,7 @@ struct Sampler<'a, F: Ranked> {
     lost: PositionTable,
     budget: &'a Budget,
     options_seen: u64,
+    unchecked: usize,
 }
 
 impl<F: Ranked> Sampler<'_, F> {
@@ -76,12 +78,13 @@ impl<F: Ranked> Sampler<'_, F> {
         let (mut reached, mut lost) = (FxHashSet::default(), None);
         for step in rules.moves(&state) {
             self.options_seen += 1;
-            self.budget.check_at(self.options_seen)?;
             if self.options_seen > 2 * MOST_OPTIONS {
                 return Ok(None);
             }
             let mut total = Nimber::ZERO;
             for part in rules.after(&state, &step) {
+                self.unchecked += 1;
+                self.budget.check_if_due(&mut self.unchecked)?;
                 let part = rules.rank(&self.ranking, &part);
                 let value = self.value(part)?;
                 lost = lost.or((value == Nimber::ZERO).then_some(part));

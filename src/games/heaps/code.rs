@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use super::{Counts, GeneralDigit, Sizes};
 use crate::text::joined;
 use crate::theory::Heap;
+use crate::theory::divisors::gcd;
 
 /// One digit of a code. Bit k says that a move may leave k non-empty heaps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -97,9 +98,11 @@ impl<D: CodeDigit> Code<D> {
     /// The numbers that can be taken from `heap`, ascending, each with its digit.
     pub fn takes(&self, heap: Heap) -> impl Iterator<Item = (u64, D)> + '_ {
         let start = self.fixed.len() as u64;
-        // A cycle of 0s and 1s can only take the whole heap, so there is no need to walk up to it.
-        let only_whole =
-            self.cycle.iter().all(|&digit| digit.into().counts().least_above(0).is_none());
+        // If the cycle can only take the whole heap, there is no need to walk up to it.
+        let only_whole = !(start..).zip(&self.cycle).any(|(take, &digit)| {
+            digit != D::default()
+                && can_leave_counters(digit.into(), heap.0.abs_diff(take), self.cycle.len() as u64)
+        });
         let first = if only_whole { start.max(heap.0) } else { start };
         let takes = (0..start.min(heap.0 + 1)).chain(first..=heap.0);
         takes.map(|take| (take, self.digit(take))).filter(|(_, digit)| *digit != D::default())
@@ -129,6 +132,15 @@ impl<D: CodeDigit> Code<D> {
         }
         if clauses.is_empty() { "no move is allowed".into() } else { clauses.join("; or ") }
     }
+}
+
+/// Whether a digit allows some large number of counters to be left that is `rest` modulo `step`.
+fn can_leave_counters(digit: GeneralDigit, rest: u64, step: u64) -> bool {
+    let divides_some = |count| digit.equal.contains(count) && rest.is_multiple_of(gcd(count, step));
+    digit.leaves(1)
+        || digit.distinct.least_above(1).is_some()
+        || digit.equal.is_endless()
+        || (2..digit.equal.settled_from()).any(divides_some)
 }
 
 impl Code {
@@ -167,9 +179,12 @@ impl<D: CodeDigit> PartialEq for Code<D> {
 
 impl<D: CodeDigit> Eq for Code<D> {}
 
+/// Hashes the ends only, so that looking up each heap that a move leaves does not walk a long code.
 impl<D: CodeDigit> Hash for Code<D> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.fixed, &self.cycle).hash(state);
+        for digits in [&self.fixed, &self.cycle] {
+            (digits.len(), &digits[..digits.len().min(8)], digits.last()).hash(state);
+        }
     }
 }
 

@@ -71,6 +71,8 @@ struct MoveList<'a> {
     moves: Vec<ListedMove>,
     /// The memory of the moves, with the room that their list has to grow.
     bytes: usize,
+    /// The work since the budget was last checked.
+    unchecked: usize,
     choice: MoveChoice,
     limit: usize,
     budget: &'a Budget,
@@ -82,7 +84,7 @@ impl<'a> MoveList<'a> {
     fn new(query: &Query, budget: &'a Budget) -> Self {
         let limit = query.move_limit.unwrap_or(usize::MAX).max(1);
         let (moves, choice) = (Vec::new(), query.moves);
-        Self { moves, bytes: 0, choice, limit, budget, is_cut: false, stopped: None }
+        Self { moves, bytes: 0, unchecked: 0, choice, limit, budget, is_cut: false, stopped: None }
     }
 
     fn wants_more(&self) -> bool {
@@ -91,11 +93,12 @@ impl<'a> MoveList<'a> {
 
     /// Says whether more are wanted.
     fn push(&mut self, component: usize, step: Move, wins: Option<bool>) -> bool {
-        let (count, memory) = (self.moves.len() as u64, ByteSize(self.bytes as u64));
-        self.stopped = self.budget.check_at(count).and_then(|()| self.budget.fits(memory)).err();
+        let in_time = self.budget.check_if_due(&mut self.unchecked);
+        self.stopped = in_time.and_then(|()| self.budget.fits(ByteSize(self.bytes as u64))).err();
         self.is_cut = self.moves.len() == self.limit || self.stopped.is_some();
         if !self.is_cut {
             self.bytes += 2 * size_of::<ListedMove>() + step.heap_bytes();
+            self.unchecked += 1 + step.heap_bytes() / 1024;
             self.moves.push(ListedMove::new(component, step, wins));
         }
         self.wants_more()

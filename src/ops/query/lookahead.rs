@@ -46,9 +46,10 @@ impl Lookahead {
     }
 
     /// Counts a move, and says whether it may be looked at.
-    fn spend(&mut self) -> bool {
+    fn spend(&mut self, step: &Move) -> bool {
         self.moves += 1;
-        if self.moves % 256 == 1
+        // A move that holds memory of its own may leave any number of components.
+        if (self.moves % 256 == 1 || step.heap_bytes() > 0)
             && self.started.get_or_insert_with(Instant::now).elapsed() > MOST_TIME
         {
             self.moves = MOST_MOVES;
@@ -95,7 +96,7 @@ impl Lookahead {
             return Ok((Finding::default(), false));
         };
         for step in moves {
-            has_all = (!is_won || has_all_values) && self.spend();
+            has_all = (!is_won || has_all_values) && self.spend(&step);
             if !has_all {
                 break;
             }
@@ -132,7 +133,7 @@ impl Lookahead {
             return Ok((None, false));
         };
         for step in moves {
-            if !self.spend() {
+            if !self.spend(&step) {
                 is_whole = false;
                 break;
             }

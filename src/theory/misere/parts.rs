@@ -155,7 +155,7 @@ impl<G: ImpartialGame> Parts<G> {
         for option in self.game.options(component) {
             bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
             self.meter.has_room(bytes)?;
-            self.meter.work(8)?;
+            self.meter.work(8 + option.len())?;
             options.push(option);
         }
         Ok(options)
@@ -164,6 +164,7 @@ impl<G: ImpartialGame> Parts<G> {
     fn rewrite(&mut self, components: &[G::Position]) -> Result<Sum, Stop> {
         let mut origins = Vec::new();
         for component in components {
+            self.meter.work(1)?;
             match self.form(component)? {
                 Some(form) => origins.push(Origin::Form(form)),
                 None if self.game.options(component).next().is_none() => {}
@@ -227,7 +228,7 @@ impl<G: ImpartialGame> Parts<G> {
         let (mut options, mut unknown) = (Some(Vec::new()), Vec::new());
         let (mut steps, bytes_before) = (STEPS_FOR_ONE_FORM, self.forms.bytes());
         for option in self.game.options(component) {
-            self.meter.work(16)?;
+            self.meter.work(16 + option.len())?;
             self.allowance = self.allowance.saturating_sub(1);
             let mut sum = Some(Form::ZERO);
             for follower in option {

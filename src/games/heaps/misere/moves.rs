@@ -14,7 +14,7 @@ pub fn winning_moves(
     budget: &Budget,
     visit: &mut dyn FnMut(HeapMove) -> bool,
 ) -> Result<(), Stop> {
-    let mut scan = Scan { quotient, budget, steps: 0, visit, is_done: false };
+    let mut scan = Scan { quotient, budget, unchecked: 0, visit, is_done: false };
     for removal in rules.removals(heap) {
         if let Some(period) = quotient.period()
             && removal.rest > 0
@@ -38,15 +38,15 @@ pub fn winning_moves(
 struct Scan<'a> {
     quotient: &'a Quotient,
     budget: &'a Budget,
-    steps: u64,
+    unchecked: usize,
     visit: &'a mut dyn FnMut(HeapMove) -> bool,
     is_done: bool,
 }
 
 impl Scan<'_> {
     fn times(&mut self, product: Element, heaps: &[Heap]) -> Result<Element, Stop> {
-        self.steps += 1;
-        self.budget.check_at(self.steps)?;
+        self.unchecked += 1 + heaps.len();
+        self.budget.check_if_due(&mut self.unchecked)?;
         let image = self.quotient.image_of_sum(heaps.iter().copied());
         let image = image.expect("a quotient that covers a heap covers all smaller ones");
         Ok(self.quotient.monoid().product(product, image))

@@ -40,7 +40,7 @@ impl Search<'_> {
     ) -> Result<(), Stop> {
         let many_heaps = self.code.any_digit().distinct.least_above(3).is_some();
         let can_use_knapsack = many_heaps && self.period.is_none();
-        let mut steps = 0;
+        let (mut steps, mut unchecked) = (0, 0);
         let mut knapsack = None;
         for (take, digit) in self.code.takes(heap) {
             let removal = Removal::new(heap, take, digit);
@@ -48,7 +48,8 @@ impl Search<'_> {
             let mut places = vec![Place { wanted: target, no_hit_from: 1 }];
             while let Some(found) = walk.advance() {
                 steps += 1;
-                self.budget.check_at(steps)?;
+                unchecked += if let Visit::Split(step) = &found { step.leave().len() } else { 1 };
+                self.budget.check_if_due(&mut unchecked)?;
                 if steps >= STEPS_BEFORE_KNAPSACK && knapsack.is_none() && can_use_knapsack {
                     knapsack = Some(self.knapsack(heap)?);
                 }
@@ -65,8 +66,8 @@ impl Search<'_> {
                     Visit::Split(_) => {}
                 }
             }
-            steps += 1;
-            self.budget.check_at(steps)?;
+            unchecked += 1;
+            self.budget.check_if_due(&mut unchecked)?;
             if removal
                 .unsplit()
                 .is_some_and(|step| self.value_after(&step) == target && !visit(step))

@@ -28,11 +28,13 @@ pub struct Window {
     tallies: Vec<Tally>,
     /// Holds every tallied value that no move reaches, and some stale ones.
     unreached: BinaryHeap<Reverse<u32>>,
+    /// The work since the budget was last checked.
+    unchecked: usize,
 }
 
 impl Window {
     pub fn new(spans: Vec<Span>) -> Self {
-        Self { spans, heap: 0, tallies: Vec::new(), unreached: BinaryHeap::new() }
+        Self { spans, heap: 0, tallies: Vec::new(), unreached: BinaryHeap::new(), unchecked: 0 }
     }
 
     pub fn memory(&self) -> ByteSize {
@@ -43,7 +45,8 @@ impl Window {
     #[inline]
     pub fn next(&mut self, values: &Values, budget: &Budget) -> Result<u32, Stop> {
         while self.heap < values.len() {
-            budget.check_at(self.heap as u64)?;
+            self.unchecked += self.spans.len();
+            budget.check_if_due(&mut self.unchecked)?;
             self.slide(values, budget)?;
         }
         while let Some(&Reverse(value)) = self.unreached.peek() {
