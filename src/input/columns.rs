@@ -78,7 +78,7 @@ impl<const N: usize> Columns<N> {
         Ok(cells)
     }
 
-    pub(super) fn check(&self, cells: &[Cell<'_>]) -> Result<()> {
+    pub(super) fn checked<'a>(&self, cells: Vec<Cell<'a>>) -> Result<Vec<Cell<'a>>> {
         if cells.len() != self.count {
             return Err(Error::input(format!(
                 "the row has {}, not {}; a cell with a {:?} in it needs double quotes",
@@ -95,7 +95,7 @@ impl<const N: usize> Columns<N> {
                 "does the # in {} start a comment? If not, put the cell in double quotes",
                 quoted(&cell.text)
             ))),
-            None => Ok(()),
+            None => Ok(cells),
         }
     }
 }

@@ -11,7 +11,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use lines::{Line, LineNumber, Lines};
+pub use lines::{LineNumber, Lines};
 
 use crate::text::joined;
 

@@ -43,19 +43,11 @@ pub struct Rows<'a, const N: usize> {
 impl<'a, const N: usize> Rows<'a, N> {
     /// Reads up to the header, if there is one.
     pub fn new(lines: Lines<'a>, names: ColumnNames<N>) -> Result<Self> {
-        Self::start(lines, names, None)
+        Self::in_dialogue(lines, names, None)
     }
 
     /// The same, for rows that each get a reply. One that `is_question` accepts is never held back.
     pub fn in_dialogue(
-        lines: Lines<'a>,
-        names: ColumnNames<N>,
-        is_question: &dyn Fn(&str) -> bool,
-    ) -> Result<Self> {
-        Self::start(lines, names, Some(is_question))
-    }
-
-    fn start(
         lines: Lines<'a>,
         names: ColumnNames<N>,
         is_question: Option<&dyn Fn(&str) -> bool>,
@@ -74,11 +66,12 @@ impl<'a, const N: usize> Rows<'a, N> {
         while rows.candidates > 0 && bytes < LINE_BYTES {
             let Some(line) = rows.read_ahead(pause)? else { break };
             let text = line.text.as_deref().unwrap_or("?");
-            if is_empty_row(text) {
+            if is_empty_row(text) || line.number == 1 && is_delimiter_hint(text) {
                 continue;
             }
             if rows.take_as_header(&line)? {
-                rows.title = rows.ahead.drain(..).collect();
+                let is_title = |line: &Line| !line.text.as_deref().is_ok_and(is_comment);
+                rows.title = rows.ahead.drain(..).filter(is_title).collect();
                 break;
             }
             if let Some(is_question) = is_question
@@ -104,9 +97,6 @@ impl<'a, const N: usize> Rows<'a, N> {
         let mut title = Vec::new();
         for Line { number, text } in std::mem::take(&mut self.title) {
             let text = text.unwrap_or_default();
-            if is_comment(&text) {
-                continue;
-            }
             let cells = self.header.and_then(|columns| columns.wanted_cells(&text));
             if cells.is_some_and(|cells| cells.iter().all(|cell| is_data(cell)))
                 || N == 1 && is_data(&text)
@@ -128,7 +118,7 @@ impl<'a, const N: usize> Rows<'a, N> {
         self.header = header.transpose().map_err(self.at(line.number))?;
         if self.header.is_some() {
             (self.candidates, self.header_text) = (0, text.to_owned());
-        } else if !is_comment(text) && !is_delimiter_hint(text) {
+        } else if !is_comment(text) {
             self.candidates -= 1;
         }
         Ok(self.header.is_some())
@@ -160,11 +150,15 @@ impl<'a, const N: usize> Rows<'a, N> {
         }
     }
 
-    /// The wanted cells of the row that starts with this line.
-    pub fn cells(&mut self, row: String, columns: Columns<N>) -> Result<[String; N]> {
-        self.with_cells(&row, columns, |cells| {
-            Ok(columns.places.map(|place| cells[place].text.to_string()))
-        })
+    /// Gives `read` each line that is not empty, and stops at the first error.
+    pub fn for_each(
+        &mut self,
+        mut read: impl FnMut(&mut Self, LineNumber, &str) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(Line { number, text }) = self.next(&mut || Ok(()))? {
+            text.and_then(|text| read(self, number, &text)).map_err(self.at(number))?;
+        }
+        Ok(())
     }
 
     /// Gives `read` all cells of the row that starts with this line.
@@ -176,11 +170,7 @@ impl<'a, const N: usize> Rows<'a, N> {
     ) -> Result<T> {
         match columns.split(line) {
             Err(BadRow::OpenQuote) => {}
-            cells => {
-                let cells = cells?;
-                columns.check(&cells)?;
-                return read(&cells);
-            }
+            cells => return read(&columns.checked(cells?)?),
         }
         // A quoted cell may go on in later lines. If it never ends, they are rows of their own.
         let mut row = line.to_owned();
@@ -194,8 +184,7 @@ impl<'a, const N: usize> Rows<'a, N> {
             match columns.split(&row) {
                 Ok(cells) if cells.len() == columns.count => {
                     self.ahead.drain(..=taken);
-                    columns.check(&cells)?;
-                    return read(&cells);
+                    return read(&columns.checked(cells)?);
                 }
                 Err(BadRow::OpenQuote) if row.len() < LINE_BYTES => {}
                 _ => break,

@@ -18,7 +18,7 @@ pub struct Aliases([BTreeMap<NodeId, String>; 2]);
 
 impl Aliases {
     pub fn note(&mut self, id: NodeId, key: &str, value: &str, builder: &mut EdgeListBuilder) {
-        if let Some(place) = KEYS.iter().position(|own| own.eq_ignore_ascii_case(key)) {
+        if let Some(place) = KEYS.iter().position(|&own| own == key) {
             builder.other_bytes += ALIAS_BYTES + 2 * value.len();
             self.0[place].insert(id, composed(value).into());
         }
@@ -28,19 +28,19 @@ impl Aliases {
     /// Otherwise the ids do, unless an attribute gives the same names to other nodes.
     pub fn apply(self, serial_prefix: Option<&str>, builder: &mut EdgeListBuilder) -> Result<()> {
         let count = builder.list().names.len();
-        let is_serial = |prefix: &str| {
-            (0..count).all(|number| builder.find(&format!("{prefix}{number}")).is_some())
-        };
+        let is_serial =
+            |prefix| (0..count).all(|n| builder.find(&format!("{prefix}{n}")).is_some());
         if self.0[0].len() == count && serial_prefix.is_some_and(is_serial) {
-            return rename(&self.0[0], builder);
+            builder.list().names = as_names(&self.0[0], builder)?;
+            return Ok(());
         }
         for (key, aliases) in KEYS.iter().zip(&self.0) {
-            let is_other_node =
-                |&(&id, alias): &(_, &String)| builder.find(alias).is_some_and(|other| other != id);
-            // Values that repeat or are missing say something about the nodes, and name none.
-            if let Some((&id, alias)) = aliases.iter().find(is_other_node)
-                && aliases.len() == count
-                && repeated(aliases).is_none()
+            let is_other_node = |id, alias| builder.find(alias).is_some_and(|other| other != id);
+            // Values that repeat, and labels on some nodes only, are remarks and not names.
+            if let Some((&id, alias)) =
+                aliases.iter().find(|(id, alias)| is_other_node(**id, alias))
+                && (aliases.len() == count || *key == "name")
+                && as_names(aliases, builder).is_ok()
             {
                 return Err(Error::input(format!(
                     "is the node {} the one with that id, or the one with that `{key}` and the id \
@@ -54,23 +54,9 @@ impl Aliases {
     }
 }
 
-fn repeated(aliases: &BTreeMap<NodeId, String>) -> Option<&String> {
-    let mut seen = std::collections::HashSet::new();
-    aliases.values().find(|&alias| !seen.insert(alias))
-}
-
-fn rename(aliases: &BTreeMap<NodeId, String>, builder: &mut EdgeListBuilder) -> Result<()> {
-    if let Some(name) = repeated(aliases) {
-        return Err(Error::input(format!(
-            "two nodes have the `name` {}; rename one",
-            quoted(name)
-        )));
-    }
-    let mut names = Names::default();
-    for name in aliases.values() {
-        super::check_name(name)?;
-        names.push(name).ok_or(crate::budget::Stop::Memory)?;
-    }
-    builder.list().names = names;
-    Ok(())
+/// The aliases, if they are names and all different.
+fn as_names(aliases: &BTreeMap<NodeId, String>, builder: &EdgeListBuilder) -> Result<Names> {
+    let mut named = EdgeListBuilder::new(builder.budget());
+    aliases.values().try_for_each(|name| named.node(name).and_then(|id| named.declare_once(id)))?;
+    Ok(named.finish()?.names)
 }

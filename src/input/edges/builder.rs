@@ -26,13 +26,6 @@ pub enum End {
     To,
 }
 
-/// Which kinds of name a column of a table has.
-#[derive(Clone, Copy, Default)]
-struct ColumnKinds {
-    floats: bool,
-    others: bool,
-}
-
 pub struct EdgeListBuilder {
     list: EdgeList,
     /// The ids, hashed by their names.
@@ -43,7 +36,9 @@ pub struct EdgeListBuilder {
     spellings: Vec<Option<bool>>,
     /// The first number that a table has both with and without a decimal point.
     spelled_twice: Option<NodeId>,
-    columns: [ColumnKinds; 2],
+    /// For each column of a table, whether it has floats, and whether it has other names.
+    has_floats: [bool; 2],
+    has_others: [bool; 2],
     budget: Budget,
     /// Memory that the reader holds beside the list.
     pub(super) other_bytes: usize,
@@ -58,7 +53,8 @@ impl EdgeListBuilder {
             target_counts: Vec::new(),
             spellings: Vec::new(),
             spelled_twice: None,
-            columns: Default::default(),
+            has_floats: [false; 2],
+            has_others: [false; 2],
             budget: budget.clone(),
             other_bytes: 0,
             steps: 0,
@@ -119,19 +115,13 @@ impl EdgeListBuilder {
         // Whether a program writes an exponent depends on the number, and says nothing of its column.
         if !written.contains('+') {
             let is_float = written.contains('.') && written.parse::<f64>().is_ok();
-            let column = &mut self.columns[end as usize];
-            *(if is_float { &mut column.floats } else { &mut column.others }) = true;
+            self.has_floats[end as usize] |= is_float;
+            self.has_others[end as usize] |= !is_float;
             if self.is_spelled_both_ways(id, is_float) {
                 self.spelled_twice.get_or_insert(id);
             }
         }
         Ok(id)
-    }
-
-    /// Adds an edge between two names of a table.
-    pub(super) fn pair(&mut self, from: &str, to: &str) -> Result<()> {
-        let (from, to) = (self.node_in_table(from, End::From)?, self.node_in_table(to, End::To)?);
-        self.edge(from, &[to])
     }
 
     /// Notes in which of two ways a node is spelled here, and tells if it was first in the other.
@@ -188,10 +178,9 @@ impl EdgeListBuilder {
     /// Checks the limits, once in so many calls.
     pub(super) fn step(&mut self) -> Result<(), Stop> {
         self.steps += 1;
-        if self.steps.is_multiple_of(256) { self.check_limits() } else { Ok(()) }
-    }
-
-    pub(super) fn check_limits(&self) -> Result<(), Stop> {
+        if !self.steps.is_multiple_of(256) {
+            return Ok(());
+        }
         self.budget.check()?;
         self.budget.fits(ByteSize(self.bytes() as u64))
     }
@@ -203,9 +192,8 @@ impl EdgeListBuilder {
 
     pub fn finish(self) -> Result<EdgeList> {
         // pandas writes a whole column as floats if it has an empty cell, but never part of one.
-        if let Some(id) = self.spelled_twice
-            && self.columns.iter().any(|column| column.floats && column.others)
-        {
+        let is_mixed = |column: usize| self.has_floats[column] && self.has_others[column];
+        if let Some(id) = self.spelled_twice.filter(|_| (0..2).any(is_mixed)) {
             let name = self.list.names.get(id);
             return Err(Error::input(format!(
                 "are `{name}` and `{name}.0` one node? Write one node in one way, and give two \

@@ -1,177 +1,121 @@
 //! Rows of `from,to`, as spreadsheets, pandas, R and Gephi save them, or with only spaces between.
 
 use super::builder::End;
-use super::doubts::{self, ADD_HEADER, HEADERS};
-use super::lookalike::{self, advice};
+use super::doubts::{self, HEADERS, is_header};
 use super::names::refuse_missing_value;
-use super::words::{name, split_once, words};
-use super::{Direction, EdgeFormat, EdgeListBuilder};
+use super::words::{split_once, words};
+use super::{Direction, EdgeFormat, EdgeListBuilder, lookalike, plain};
 use crate::error::{Error, Result};
+use crate::input::Lines;
 use crate::input::cells::{BadRow, Cell, DELIMITERS, before_comment, is_comment, split, trimmed};
 use crate::input::columns::Columns;
 use crate::input::rows::Rows;
-use crate::input::{Line, Lines};
+use crate::limits::COLUMNS;
 use crate::notation::is_space;
 use crate::text::quoted;
 
 pub const EXAMPLE: &str = "a header `from,to`, then rows like `start,a + b`";
 
-struct Reader<'a, 'b> {
-    rows: Rows<'a, 2>,
-    builder: &'b mut EdgeListBuilder,
-    /// `None` before the first row of a file without a header, and if only spaces separate names.
-    columns: Option<Columns<2>>,
-    header: Vec<String>,
-    /// Whether the header is quoted as R quotes all text, so that a bare `NA` is no name.
-    quotes_text: bool,
-    /// Whether neither a header nor the user has said that the file is CSV.
-    is_assumed: bool,
-}
-
 /// With `is_chosen`, the user has said that the file is CSV.
 pub fn read(lines: Lines<'_>, is_chosen: bool, builder: &mut EdgeListBuilder) -> Result<()> {
     let mut rows = Rows::new(lines, &HEADERS)?;
     builder.list().title = rows.title_lines(|cell| !cell.is_empty());
-    let columns = rows.header;
-    let cells = columns.map_or(Ok(Vec::new()), |columns| columns.split(&rows.header_text))?;
-    let quotes_text = cells.iter().any(|cell| cell.was_quoted);
-    let header = cells.into_iter().map(|cell| cell.text.into_owned()).collect();
-    let is_assumed = columns.is_none() && !is_chosen;
-    let mut reader = Reader { rows, builder, columns, header, quotes_text, is_assumed };
-    let mut first_line = None;
-    while let Some(Line { number, text }) = reader.rows.next(&mut || Ok(()))? {
-        let read = text.and_then(|text| {
-            if is_comment(&text) {
-                return reader.check_comment(&text);
-            }
-            reader.row(&text, *first_line.get_or_insert(number) == number)
-        });
-        read.map_err(reader.rows.at(number))?;
+    if let Some(columns) = rows.header {
+        return read_table(&mut rows, columns, builder);
     }
-    first_line.map_or(Ok(()), |line| reader.check_first_row().map_err(reader.rows.at(line)))
+    let ahead = rows.ahead.iter().filter_map(|line| Some((line.number, line.text.as_ref().ok()?)));
+    let (lines, first_rows): (Vec<_>, Vec<_>) = ahead
+        .filter(|(_, text)| !is_comment(text))
+        .map(|(at, row)| (at, before_comment(row)))
+        .unzip();
+    let Some(&first_line) = lines.first() else { return plain::read_pairs(&mut rows, builder) };
+    for (&line, row) in lines.iter().zip(&first_rows).filter(|_| !is_chosen) {
+        lookalike::check(row, &[]).map_err(rows.at(line))?;
+    }
+    let may_be_counts = !is_chosen
+        && !trimmed(first_rows[0]).trim_start_matches('"').starts_with(char::is_alphabetic);
+    let format = match delimiter_of(&first_rows, is_chosen).map_err(rows.at(first_line))? {
+        Some(delimiter) => {
+            read_table(&mut rows, Columns { delimiter, count: 2, places: [0, 1] }, builder)?;
+            doubts::check_unknown_header(builder.list()).map_err(rows.at(first_line))?;
+            EdgeFormat::Csv
+        }
+        None => plain::read_pairs(&mut rows, builder).map(|()| EdgeFormat::Pairs)?,
+    };
+    if may_be_counts {
+        doubts::check_first_numbers(builder.list(), format).map_err(rows.at(first_line))?;
+    }
+    Ok(())
 }
 
-impl Reader<'_, '_> {
-    fn check_comment(&self, line: &str) -> Result<()> {
-        let Some(columns) = self.columns else {
-            let is_pair = |row: &str| words(row).is_ok_and(|(words, _)| words.len() == 2);
-            return doubts::check_comment(line, |row| {
-                is_pair(row) || DELIMITERS.iter().any(|&delimiter| has_two_cells(row, delimiter))
-            });
-        };
-        columns.check_comment(line, |_| true)?;
-        doubts::check_comment(line, |row| {
-            columns.split(row).map_or(true, |cells| cells.len() == columns.count)
-        })
+/// The delimiter that cuts the first rows in two; `None` if spaces do.
+fn delimiter_of(rows: &[&str], is_chosen: bool) -> Result<Option<char>> {
+    let halves = |row: &str, mark| split(row, mark).is_ok_and(|cells| cells.len() == 2);
+    let (first, mut fitting) = (rows[0], DELIMITERS.to_vec());
+    // The comma in `(0, 1) end` or in `a b {'x': 1, 'y': 2}` is no delimiter.
+    fitting.retain(|&mark| halves(first, mark) && (is_chosen || split_once(first, mark).is_some()));
+    if fitting.len() > 1 {
+        fitting.retain(|&mark| rows.iter().all(|row| halves(row, mark)));
     }
-
-    fn check_first_row(&mut self) -> Result<()> {
-        if self.is_assumed {
-            let as_moves = if self.columns.is_some() { EdgeFormat::Csv } else { EdgeFormat::Pairs };
-            doubts::check_first_numbers(self.builder.list(), as_moves)?;
+    let (words, separator) = words(first).unwrap_or_default();
+    // pandas and R leave the name of an index empty, and pandas numbers unnamed columns.
+    let is_header =
+        separator != ' ' && matches!(words[..], ["" | "\"\"", ..] | ["0", "1", "2", ..]);
+    let mut cause = "without a header, a row must be two names; name all columns in one".to_owned();
+    match fitting[..] {
+        [] if words.len() == 2 => return Ok(None),
+        [delimiter] => return Ok(Some(delimiter)),
+        [_, _, ..] => cause = "more than one delimiter fits; add a header".into(),
+        [] if words.len() > COLUMNS => return Err(BadRow::TooManyCells.into()),
+        [] if words.len() > 2 && !is_header => {
+            let (pairs, adjacency) = (EdgeFormat::Pairs.choice(), EdgeFormat::Adjacency.choice());
+            cause += &format!(", or use {pairs} if weights follow, or {adjacency} if moves do");
         }
-        if self.header.is_empty() {
-            doubts::check_unknown_header(self.builder.list(), ADD_HEADER)?;
-        }
-        Ok(())
+        [] => {}
     }
+    Err(Error::with_example(cause, EXAMPLE))
+}
 
-    fn row(&mut self, line: &str, is_first: bool) -> Result<()> {
-        let row = before_comment(line);
-        if self.is_assumed
-            && let Some(format) = lookalike::format_of(row)
-        {
-            return Err(Error::input(format!("{}; if it is CSV, {ADD_HEADER}", advice(format))));
+fn read_table(
+    rows: &mut Rows<'_, 2>,
+    columns: Columns<2>,
+    builder: &mut EdgeListBuilder,
+) -> Result<()> {
+    let header_text = rows.header_text.clone();
+    let header = columns.split(&header_text)?;
+    let from_column = &header[columns.places[0]];
+    rows.for_each(|rows, _, line| {
+        if is_comment(line) {
+            columns.check_comment(line, |_| true)?;
+            return doubts::check_comment(line, |row| columns.wanted_cells(row).is_some());
         }
-        if is_first && self.columns.is_none() {
-            self.columns = self.columns_without_header(row)?;
-        }
-        let Some(columns) = self.columns else { return self.spaced_row(row, is_first) };
-        let comment = trimmed(&line[row.len()..]).trim_start_matches(|c| c == '#' || is_space(c));
-        let Self { rows, builder, header, quotes_text, .. } = self;
+        let comment = line[before_comment(line).len()..].trim_start_matches('#');
         rows.with_cells(line, columns, |cells| {
-            let [from, to] = columns.places.map(|place| &cells[place]);
-            let ends_with_name = columns.places.contains(&(columns.count - 1));
-            if ends_with_name
-                && comment.parse::<u64>().is_ok()
-                && !cells[columns.count - 1].was_quoted
-            {
-                let cause = "does the # start a comment? Put the last name in double quotes";
-                return Err(Error::with_example(cause, "\"problem # 1\""));
+            let ([from, to], last) = (columns.places.map(|at| &cells[at]), columns.count - 1);
+            let may_go_on = columns.places.contains(&last) && !cells[last].was_quoted;
+            if may_go_on && trimmed(comment).parse::<u64>().is_ok() {
+                return Err(Error::input(
+                    "does the # start a comment? Put the last name in quotes",
+                ));
             }
-            // In a file that has no such header, `source` and `target` are likely names.
-            let first_name = header.get(columns.places[0]).map_or("from", String::as_str);
-            if from.text.eq_ignore_ascii_case(first_name) && doubts::is_header(&from.text, &to.text)
+            // Under another header or none, `source` and `target` are likely names.
+            let is_column = |name: &str| from.text.eq_ignore_ascii_case(name);
+            if is_header(&from.text, &to.text)
+                && (is_column(&from_column.text) || is_column("from"))
             {
                 return Err(doubts::repeated_header());
             }
-            for (place, (key, cell)) in header.iter().zip(cells).enumerate() {
-                if !columns.places.contains(&place) {
-                    builder.note_direction(Direction::of_attribute(key, &cell.text));
-                }
+            for place in (0..columns.count).filter(|place| !columns.places.contains(place)) {
+                builder.note_direction(Direction::of_attribute(
+                    &header[place].text,
+                    &cells[place].text,
+                ));
             }
-            let is_missing = *quotes_text && !to.was_quoted && to.text == "NA";
+            // R puts all text in quotes, so its bare `NA` is no name.
+            let is_missing = from_column.was_quoted && !to.was_quoted && to.text == "NA";
             add_move(builder, from, Some(to).filter(|to| !to.text.is_empty() && !is_missing))
         })
-    }
-
-    /// Without a header, the delimiter is the one that cuts the first rows in two.
-    fn columns_without_header(&self, first: &str) -> Result<Option<Columns<2>>> {
-        let later = self.rows.ahead.iter().filter_map(|line| line.text.as_deref().ok());
-        let later = later.filter(|line| !is_comment(line));
-        let mut fitting = DELIMITERS.to_vec();
-        // The comma in `(0, 1) end` or in `a b {'x': 1, 'y': 2}` is no delimiter.
-        fitting.retain(|&mark| {
-            has_two_cells(first, mark) && (!self.is_assumed || split_once(first, mark).is_some())
-        });
-        if fitting.len() > 1 {
-            fitting.retain(|&mark| later.clone().all(|line| has_two_cells(line, mark)));
-        }
-        match fitting[..] {
-            [] => lookalike::refuse_unread_format(first).map(|()| None),
-            [delimiter] => Ok(Some(Columns { delimiter, count: 2, places: [0, 1] })),
-            _ => Err(Error::with_example("more than one delimiter fits; add a header", EXAMPLE)),
-        }
-    }
-
-    fn spaced_row(&mut self, row: &str, is_first: bool) -> Result<()> {
-        let (words, separator) = words(row).unwrap_or_default();
-        let (&[from, to], ' ') = (&words[..], separator) else {
-            return Err(not_two_names(row, words.len()));
-        };
-        let (from, to) = (name(from, false)?, name(to, false)?);
-        if doubts::is_header(&from, &to) {
-            if is_first {
-                (self.header, self.is_assumed) = (vec![from.into(), to.into()], false);
-                return Ok(());
-            } else if from.eq_ignore_ascii_case(self.header.first().map_or("from", String::as_str))
-            {
-                return Err(doubts::repeated_header());
-            }
-        }
-        self.builder.pair(&from, &to)
-    }
-}
-
-fn has_two_cells(line: &str, delimiter: char) -> bool {
-    split(before_comment(line), delimiter).is_ok_and(|cells| cells.len() == 2)
-}
-
-fn not_two_names(row: &str, words: usize) -> Error {
-    if DELIMITERS.into_iter().any(|mark| matches!(split(row, mark), Err(BadRow::TooManyCells))) {
-        return BadRow::TooManyCells.into();
-    }
-    let mut cause = "without a header, each row must be two names with the same delimiter or only \
-        spaces between; name all the columns in a header"
-        .to_owned();
-    // A row that starts with an empty cell is the header of a table with an index.
-    if words > 2 && !row.trim_start_matches('"').starts_with(DELIMITERS) {
-        let (pairs, adjacency) = (EdgeFormat::Pairs.choice(), EdgeFormat::Adjacency.choice());
-        cause += &format!(
-            ", or use {pairs} if weights follow the two names, or {adjacency} if further moves do"
-        );
-    }
-    Error::with_example(cause, EXAMPLE)
+    })
 }
 
 fn add_move(builder: &mut EdgeListBuilder, from: &Cell<'_>, to: Option<&Cell<'_>>) -> Result<()> {

@@ -8,12 +8,10 @@ use crate::theory::NodeId;
 
 /// The names that people, and then pandas, networkx and Gephi, give the two ends of an edge.
 pub const HEADERS: [[&str; 2]; 2] = [["from", "to"], ["source", "target"]];
-pub const ADD_HEADER: &str = "put the header `from,to` above it";
 
 pub fn is_header(from: &str, to: &str) -> bool {
-    HEADERS
-        .iter()
-        .any(|[one, other]| one.eq_ignore_ascii_case(from) && other.eq_ignore_ascii_case(to))
+    let is = str::eq_ignore_ascii_case;
+    HEADERS.iter().any(|[one, other]| is(one, from) && is(other, to))
 }
 
 pub fn repeated_header() -> Error {
@@ -31,14 +29,11 @@ pub fn check_comment(line: &str, is_row: impl FnOnce(&str) -> bool) -> Result<()
     if is_plain_comment || !is_row(&line.replace('#', "x")) {
         return Ok(());
     }
-    Err(Error::input(
-        "is this a comment, or a row? Put a space after the # of a comment, or a name in double \
-        quotes",
-    ))
+    Err(Error::input("is this a comment, or a row? Put a space after the #, or a name in quotes"))
 }
 
 /// Refuses a first row of two words that no other row has, since it may name the columns.
-pub fn check_unknown_header(list: &EdgeList, if_move: &str) -> Result<()> {
+pub fn check_unknown_header(list: &EdgeList) -> Result<()> {
     let is_first = |id: &NodeId| id.index() < 2;
     let is_word = |name: &str| {
         name.starts_with(char::is_alphabetic)
@@ -53,10 +48,10 @@ pub fn check_unknown_header(list: &EdgeList, if_move: &str) -> Result<()> {
         && !list.names.iter().all(is_letter)
         && !edges.any(|(from, to)| is_first(&from) || to.iter().any(is_first))
     {
-        return Err(Error::input(format!(
-            "is this a header or a move? No other row has its names. Delete a header; if it is a \
-            move, {if_move}"
-        )));
+        return Err(Error::input(
+            "is this a header or a move? No other row has its names. Delete a header. Above a \
+            move, put `from,to` or `from to`; in an adjacency list, a colon after its first name",
+        ));
     }
     Ok(())
 }
@@ -80,21 +75,12 @@ pub fn check_first_numbers(list: &EdgeList, as_moves: EdgeFormat) -> Result<()> 
         && as_moves == EdgeFormat::Csv
         && !rows.clone().any(|row| row == Some(first))
         && !(1..).zip(rows.clone()).all(is_step);
-    let (other, remedy) = if are_counts {
-        (
-            "the counts `n m` of the nodes and of the rows below",
-            EdgeFormat::Counted.choice() + " for counts",
-        )
+    let other = if are_counts {
+        format!("the counts `n m` of nodes and edges, which need {}", EdgeFormat::Counted.choice())
     } else if is_pandas_header {
-        (
-            "the header that pandas gives unnamed columns",
-            "`from,to` in place of such a header".into(),
-        )
+        "the header that pandas gives unnamed columns, which must be `from,to`".into()
     } else {
         return Ok(());
     };
-    let as_moves = as_moves.choice();
-    Err(Error::input(format!(
-        "is this row a move, or {other}? Use {as_moves} for a move, or {remedy}"
-    )))
+    Err(Error::input(format!("is this row a move, which needs {}, or {other}?", as_moves.choice())))
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use self::EdgeFormat::{Adjacency, Counted, Csv, Dot, GraphMl, Json, Pairs};
 use crate::advice;
 use crate::error::{Error, Result};
 use crate::text::{joined, quoted};
@@ -29,37 +30,25 @@ pub enum EdgeFormat {
 }
 
 impl EdgeFormat {
-    pub(crate) const ALL: [Self; 7] = [
-        Self::Csv,
-        Self::Pairs,
-        Self::Counted,
-        Self::Adjacency,
-        Self::Dot,
-        Self::GraphMl,
-        Self::Json,
-    ];
+    pub(crate) const ALL: [Self; 7] = [Csv, Pairs, Counted, Adjacency, Dot, GraphMl, Json];
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Csv => "csv",
-            Self::Pairs => "pairs",
-            Self::Counted => "counted",
-            Self::Adjacency => "adjacency",
-            Self::Dot => "dot",
-            Self::GraphMl => "graphml",
-            Self::Json => "json",
-        }
+        ["csv", "pairs", "counted", "adjacency", "dot", "graphml", "json"][self as usize]
     }
 
     /// The format that a file's extension stands for.
-    pub(super) fn of_path(path: &Path) -> Self {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    pub(super) fn of_path(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("adjlist") => Self::Adjacency,
             Some("dot" | "gv") => Self::Dot,
             Some("graphml") => Self::GraphMl,
             Some("json") => Self::Json,
+            // These have lines of two words that are no edges.
+            Some("lgl" | "tgf") => {
+                return Err(Error::input("LGL and TGF are not read; use GraphML"));
+            }
             _ => Self::Csv,
-        }
+        })
     }
 
     /// How a message tells the user to choose this format.

@@ -104,23 +104,18 @@ impl Parser<'_> {
         Ok(match (self.open.last().copied(), name.as_ref()) {
             (None, "graphml") => Scope::Root,
             (None, other) => {
-                return Err(Error::input(format!(
-                    "GraphML starts with `graphml`, not {}",
-                    quoted(other)
-                )));
+                return Err(Error::input(format!("{} is not GraphML's root", quoted(other))));
             }
             (Some(Scope::Root), "graph") => {
-                let direction = stated_direction(element, "edgedefault")?;
+                let direction = direction(element, "edgedefault", Direction::Unstated)?;
                 if self.outermost.replace(direction).is_some() {
                     return Err(Error::input("the file has more than one graph"));
                 }
                 Scope::Graph(direction)
             }
             (Some(Scope::Root), "key") => {
-                let name = attribute(element, "attr.name")?.unwrap_or_default();
-                if let Some(key) =
-                    aliases::KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(&name))
-                {
+                let name = attribute(element, "attr.name")?.unwrap_or_default().to_lowercase();
+                if let Some(key) = aliases::KEYS.into_iter().find(|&key| key == name) {
                     self.alias_keys.insert(required(element, "id")?.into(), key);
                 }
                 Scope::Ignored
@@ -130,7 +125,7 @@ impl Parser<'_> {
                 key.map_or(Scope::Ignored, |key| Scope::Alias(id, key))
             }
             (Some(Scope::Graph(outer) | Scope::Node(outer, _)), "graph") => {
-                Scope::Graph(or_default(stated_direction(element, "edgedefault")?, outer))
+                Scope::Graph(direction(element, "edgedefault", outer)?)
             }
             (Some(Scope::Graph(default)), "node") => {
                 let id = self.builder.node_in_document(&required(element, "id")?)?;
@@ -141,14 +136,11 @@ impl Parser<'_> {
                 let from = self.builder.node_in_document(&required(element, "source")?)?;
                 let to = self.builder.node_in_document(&required(element, "target")?)?;
                 self.builder.edge(from, &[to])?;
-                self.builder
-                    .note_direction(or_default(stated_direction(element, "directed")?, default));
+                self.builder.note_direction(direction(element, "directed", default)?);
                 scope
             }
-            (
-                Some(Scope::Graph(_) | Scope::Node(..) | Scope::Root),
-                other @ ("hyperedge" | "locator" | "node" | "edge"),
-            ) => {
+            (Some(Scope::Ignored), _) => Scope::Ignored,
+            (_, other @ ("hyperedge" | "locator" | "node" | "edge")) => {
                 return Err(Error::input(format!("<{other}> cannot be read here")));
             }
             _ => Scope::Ignored,
@@ -156,16 +148,12 @@ impl Parser<'_> {
     }
 }
 
-fn or_default(stated: Direction, default: Direction) -> Direction {
-    if stated == Direction::Unstated { default } else { stated }
-}
-
-fn stated_direction(element: &BytesStart<'_>, name: &str) -> Result<Direction> {
-    match attribute(element, name)?.map(|value| value.trim().to_lowercase()).as_deref() {
-        None => Ok(Direction::Unstated),
-        Some("directed" | "true" | "1") => Ok(Direction::Directed),
-        Some("undirected" | "false" | "0") => Ok(Direction::Undirected),
-        Some(other) => Err(Error::input(format!("`{name}` cannot be {}", quoted(other)))),
+/// The direction that an attribute states, or else the default.
+fn direction(element: &BytesStart<'_>, name: &str, default: Direction) -> Result<Direction> {
+    let Some(value) = attribute(element, name)? else { return Ok(default) };
+    match Direction::of_attribute("directed", value.trim()) {
+        Direction::Unstated => Err(Error::input(format!("`{name}` cannot be {}", quoted(&value)))),
+        stated => Ok(stated),
     }
 }
 

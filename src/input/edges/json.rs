@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 
+use bytesize::ByteSize;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -33,8 +34,7 @@ struct Reader<'a, 'b> {
     current: &'a str,
     /// Where the nodes are keys, the keys that read as numbers or truth values.
     keys: HashSet<String>,
-    /// The first list that was read as the name of a node.
-    first_list: Option<&'a str>,
+    has_node_list: bool,
 }
 
 pub fn read(text: &str, builder: &mut EdgeListBuilder) -> Result<(), DocumentError> {
@@ -44,12 +44,10 @@ pub fn read(text: &str, builder: &mut EdgeListBuilder) -> Result<(), DocumentErr
         (error.line() as u64, Error::with_example(cause, EXAMPLE))
     })?;
     builder.other_bytes += ITEM_BYTES * text.matches(',').count();
-    let mut reader =
-        Reader { builder, current: root.get(), keys: HashSet::new(), first_list: None };
+    let mut reader = Reader { builder, current: &text, keys: HashSet::new(), has_node_list: false };
     let read = reader.graph(root);
-    read.map_err(|error| {
-        (line_at(&text, reader.current.as_ptr().addr() - text.as_ptr().addr()), error)
-    })
+    let offset = reader.current.as_ptr().addr() - text.as_ptr().addr();
+    read.map_err(|error| (line_at(&text, offset), error))
 }
 
 /// Puts `null` for the `NaN` and `Infinity` that Python writes, and that JSON does not have.
@@ -57,18 +55,14 @@ fn without_python_floats(text: &str) -> Cow<'_, str> {
     if !text.contains("NaN") && !text.contains("Infinity") {
         return text.into();
     }
-    let mut in_string = false;
-    let pieces = text.split_inclusive('"').map(|piece| {
-        let before_quote = piece.strip_suffix('"').unwrap_or(piece);
-        let backslashes = before_quote.len() - before_quote.trim_end_matches('\\').len();
-        let was_in_string = in_string;
+    let (mut plain, mut in_string) = (String::new(), false);
+    for piece in text.split_inclusive('"') {
+        let nan = || piece.replace("Infinity", "NaN").replace("-NaN", "NaN");
+        plain += &if in_string { piece.to_owned() } else { nan().replace("NaN", "null") };
+        let backslashes = piece.bytes().rev().skip(1).take_while(|&byte| byte == b'\\').count();
         in_string ^= backslashes.is_multiple_of(2);
-        if was_in_string {
-            return Cow::from(piece);
-        }
-        piece.replace("-Infinity", "null").replace("Infinity", "null").replace("NaN", "null").into()
-    });
-    pieces.collect::<String>().into()
+    }
+    plain.into()
 }
 
 fn cause_of(error: &serde_json::Error) -> String {
@@ -80,6 +74,10 @@ fn parse<'a, T: Deserialize<'a>>(value: &'a RawValue) -> Result<T> {
     T::deserialize(value).map_err(|error| Error::with_example(cause_of(&error), EXAMPLE))
 }
 
+fn items(list: &RawValue) -> Result<Vec<&RawValue>> {
+    parse(list)
+}
+
 /// The first character in a list; `None` if the value is no list.
 fn start_of_list(value: &RawValue) -> Option<char> {
     value.get().strip_prefix('[')?.trim_start().chars().next()
@@ -87,9 +85,9 @@ fn start_of_list(value: &RawValue) -> Option<char> {
 
 impl<'a> Reader<'a, '_> {
     fn graph(&mut self, root: &'a RawValue) -> Result<()> {
-        self.builder.check_limits()?;
+        self.builder.budget().fits(ByteSize(self.builder.other_bytes as u64))?;
         if start_of_list(root).is_some() {
-            return self.edges(root, false);
+            return self.edges(root);
         }
         let object: Object<'a> = parse(root)?;
         let nodes = object.find(&["nodes", "states", "vertices"]);
@@ -100,11 +98,8 @@ impl<'a> Reader<'a, '_> {
             _ => false,
         });
         let Some(&(_, edges)) = lists.next() else { return self.adjacency(&object) };
-        if let Some((key, _)) = lists.next() {
-            return Err(Error::input(format!(
-                "{} is a second list of edges; keep one",
-                quoted(key)
-            )));
+        if lists.next().is_some() {
+            return Err(Error::input("the file has more than one list of edges; keep one"));
         }
         self.note_direction(&object);
         // The nodes are read first, wherever they stand, so that every edge can be checked.
@@ -112,24 +107,23 @@ impl<'a> Reader<'a, '_> {
         for node in nodes.map_or(Ok(Vec::new()), parse)? {
             self.listed_node(node, &mut aliases)?;
         }
-        self.edges(edges, nodes.is_some())?;
+        self.has_node_list = nodes.is_some();
+        self.edges(edges)?;
         aliases.apply(None, self.builder)
     }
 
     fn note_direction(&mut self, object: &Object<'_>) {
-        for (key, value) in &object.0 {
-            if !HEADERS.as_flattened().iter().any(|end| end.eq_ignore_ascii_case(key)) {
-                self.builder
-                    .note_direction(Direction::of_attribute(key, value.get().trim_matches('"')));
-            }
+        let is_end = |key: &str| HEADERS.as_flattened().contains(&&*key.to_ascii_lowercase());
+        for (key, value) in object.0.iter().filter(|(key, _)| !is_end(key)) {
+            let stated = Direction::of_attribute(key, value.get().trim_matches('"'));
+            self.builder.note_direction(stated);
         }
     }
 
     /// An object with an `id` or a `name`, or only a name.
     fn listed_node(&mut self, node: &'a RawValue, aliases: &mut Aliases) -> Result<()> {
         self.current = node.get();
-        let object: Object<'a> =
-            if node.get().starts_with('{') { parse(node)? } else { Object::default() };
+        let object = if node.get().starts_with('{') { parse(node)? } else { Object::default() };
         let id = self.node(object.find(&["id", "name"]).unwrap_or(node))?;
         for key in aliases::KEYS {
             if let Some(Ok(alias)) = object.find(&[key]).map(|value| self.name(value)) {
@@ -139,12 +133,12 @@ impl<'a> Reader<'a, '_> {
         self.builder.declare_once(id)
     }
 
-    fn edges(&mut self, list: &'a RawValue, has_node_list: bool) -> Result<()> {
+    fn edges(&mut self, list: &'a RawValue) -> Result<()> {
         self.current = list.get();
-        for edge in parse::<Vec<&RawValue>>(list)? {
+        for edge in items(list)? {
             self.current = edge.get();
             let ends = if start_of_list(edge).is_some() {
-                match parse::<Vec<&RawValue>>(edge)?[..] {
+                match items(edge)?[..] {
                     [from, to] => Some([from, to]),
                     [from, to, data] if data.get().starts_with('{') => Some([from, to]),
                     _ => None,
@@ -156,27 +150,24 @@ impl<'a> Reader<'a, '_> {
             };
             let not_an_edge = || Error::with_example("an edge needs its two ends", EXAMPLE);
             let [from, to] = ends.ok_or_else(not_an_edge)?;
-            let from = self.end_of_edge(from, has_node_list)?;
-            if to.get() == "null" {
-                self.builder.declare(from);
-            } else {
-                let to = self.end_of_edge(to, has_node_list)?;
-                self.builder.edge(from, &[to])?;
-            }
+            let from = self.node(from)?;
+            if to.get() == "null" { self.builder.declare(from) } else { self.edge(from, to)? }
         }
-        self.check_tuples()
+        Ok(())
     }
 
-    fn end_of_edge(&mut self, value: &'a RawValue, must_be_listed: bool) -> Result<NodeId> {
-        let id = self.node(value)?;
-        if must_be_listed && !self.builder.list().declared[id.index()] {
-            return Err(Error::input(format!("{} is not among the nodes", quoted(value.get()))));
+    fn edge(&mut self, from: NodeId, target: &'a RawValue) -> Result<()> {
+        let to = self.node(target)?;
+        // Unless tuples are known to be nodes, a list is more likely a sum or a weighted move.
+        let has_tuples = self.has_node_list || self.builder.list().names.get(from).starts_with('(');
+        if start_of_list(target).is_some() && !has_tuples {
+            return Err(Error::input("is this list one node? Write a name as a string"));
         }
-        Ok(id)
+        self.builder.edge(from, &[to])
     }
 
     fn adjacency(&mut self, object: &Object<'a>) -> Result<()> {
-        let length = |list| parse::<Vec<&RawValue>>(list).map_or(0, |items| items.len());
+        let length = |list| items(list).map_or(0, |items| items.len());
         if object.ends().is_some_and(|[from, to]| length(from) == length(to)) {
             let cause = "are these keys nodes, or the columns of a table? Write a list of edges";
             return Err(Error::with_example(cause, EXAMPLE));
@@ -187,45 +178,23 @@ impl<'a> Reader<'a, '_> {
             self.current = list.get();
             let from = self.builder.node_in_document(key)?;
             self.builder.declare_once(from)?;
-            for item in parse::<Vec<&RawValue>>(list)? {
-                let to = self.node(item)?;
-                self.builder.edge(from, &[to])?;
-            }
+            items(list)?.into_iter().try_for_each(|item| self.edge(from, item))?;
         }
-        self.check_tuples()
-    }
-
-    /// Lists that are only ever moved to are more likely sums, pairs or weighted moves than nodes.
-    fn check_tuples(&mut self) -> Result<()> {
-        let list = self.builder.list();
-        let is_tuple = |&id: &NodeId| list.names.get(id).starts_with('(');
-        let declared =
-            (0..).map(NodeId).zip(&list.declared).filter(|(_, is_declared)| **is_declared);
-        let mut known = declared.map(|(id, _)| id).chain(list.sources.iter().copied());
-        match self.first_list {
-            Some(value) if !known.any(|id| is_tuple(&id)) => {
-                self.current = value;
-                Err(Error::with_example("is this list one node? Write a name as a string", EXAMPLE))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     fn node(&mut self, value: &'a RawValue) -> Result<NodeId> {
         self.current = value.get();
         let name = self.name(value)?;
         let id = self.builder.node_in_document(&name)?;
-        if start_of_list(value).is_some() {
-            self.first_list.get_or_insert(value.get());
-        }
-        if self.builder.is_spelled_both_ways(id, value.get().starts_with('"')) {
-            return Err(Error::input(format!(
-                "{} is written both with and without quotes; write one node in one way, and give \
-                two nodes two names",
-                quoted(&name)
-            )));
-        }
-        Ok(id)
+        let fault = if self.has_node_list && !self.builder.list().declared[id.index()] {
+            "is not among the nodes"
+        } else if self.builder.is_spelled_both_ways(id, value.get().starts_with('"')) {
+            "stands with and without quotes; write one node in one way, and give two nodes two names"
+        } else {
+            return Ok(id);
+        };
+        Err(Error::input(format!("{} {fault}", quoted(&name))))
     }
 
     fn name(&self, value: &RawValue) -> Result<String> {
@@ -239,9 +208,8 @@ impl<'a> Reader<'a, '_> {
             _ => python_repr(value, 0)?,
         };
         // A key is always a string, so Python writes the node 1.0 as "1.0" there.
-        let as_key =
-            [written, &whole, &format!("{whole}.0")].into_iter().find_map(|key| self.keys.get(key));
-        Ok(as_key.cloned().unwrap_or(whole))
+        let forms = [written, &whole, &format!("{whole}.0")];
+        Ok(forms.into_iter().find_map(|form| self.keys.get(form)).unwrap_or(&whole).clone())
     }
 }
 
@@ -257,7 +225,7 @@ fn python_repr(value: &RawValue, depth: usize) -> Result<String> {
             text => format!("'{}'", text.replace('\'', "\\'")),
         },
         text if text.starts_with(['[', '{']) => {
-            let items: Vec<&RawValue> = parse(value)?;
+            let items = items(value)?;
             let parts = items.iter().take(NAME_BYTES).map(|item| python_repr(item, depth + 1));
             let parts = parts.collect::<Result<Vec<_>>>()?.join(", ");
             format!("({parts}{})", if items.len() == 1 { "," } else { "" })

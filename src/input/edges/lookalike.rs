@@ -5,18 +5,31 @@ use super::words::{inside_brackets, split_once, words};
 use crate::error::{Error, Result};
 use crate::input::cells::{DELIMITERS, trimmed};
 
-/// The first words of formats that are not read, and their names.
-const UNREAD_FORMATS: [(&str, &str); 3] =
-    [("graph [", "GML"), ("*vertices ", "Pajek's format"), ("%%matrixmarket", "Matrix Market")];
+/// Refuses a row that seems to be in another format than those that may have it.
+pub fn check(row: &str, allowed: &[EdgeFormat]) -> Result<()> {
+    let starts_with = |start: &str| starts_with(trimmed(row), start);
+    if ["graph [", "*vertices ", "%%matrixmarket"].into_iter().any(starts_with) {
+        let cause = "GML, Pajek's format and Matrix Market are not read; save the graph as GraphML";
+        return Err(Error::input(cause));
+    }
+    match format_of(trimmed(row)).filter(|format| !allowed.contains(format)) {
+        Some(format) => Err(Error::input(format!(
+            "the file looks like another format, which needs {}; CSV may need a header `from,to`",
+            format.choice()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn starts_with(line: &str, start: &str) -> bool {
+    line.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+}
 
 /// The format that a line seems to belong to, where it is an unlikely row of a CSV file.
-pub fn format_of(line: &str) -> Option<EdgeFormat> {
-    let line = trimmed(line);
-    let starts_with =
-        |start: &str| line.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+fn format_of(line: &str) -> Option<EdgeFormat> {
     if opens_dot_graph(line) || is_dot_edge(line) {
         Some(EdgeFormat::Dot)
-    } else if starts_with("<?xml") || starts_with("<graphml") {
+    } else if starts_with(line, "<?xml") || starts_with(line, "<graphml") {
         Some(EdgeFormat::GraphMl)
     } else if opens_json(line) {
         Some(EdgeFormat::Json)
@@ -59,28 +72,4 @@ fn has_one_colon_after_a_name(line: &str) -> bool {
         let is_spaced = after.is_empty() || after.starts_with([' ', '\t']);
         words(before).is_ok_and(|(words, _)| words.len() == 1) && is_spaced && !after.contains(':')
     })
-}
-
-/// Advice for a line that does not fit its file's format, and seems to be in this one.
-pub fn advice(format: EdgeFormat) -> String {
-    let looks = match format {
-        EdgeFormat::Csv => "rows of a table",
-        EdgeFormat::Pairs => "a list of pairs",
-        EdgeFormat::Counted => "pairs under their counts `n m`",
-        EdgeFormat::Adjacency => "an adjacency list",
-        EdgeFormat::Dot => "Graphviz's DOT",
-        EdgeFormat::GraphMl => "GraphML",
-        EdgeFormat::Json => "JSON",
-    };
-    format!("the file looks like {looks}, which needs {}", format.choice())
-}
-
-pub fn refuse_unread_format(first_line: &str) -> Result<()> {
-    let line = first_line.trim_start().to_lowercase();
-    match UNREAD_FORMATS.iter().find(|(start, _)| line.starts_with(start)) {
-        Some((_, name)) => Err(Error::input(format!(
-            "the file looks like {name}, which is not read; save it as GraphML, DOT or CSV"
-        ))),
-        None => Ok(()),
-    }
 }

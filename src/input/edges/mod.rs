@@ -20,6 +20,7 @@ mod words;
 pub use self::builder::EdgeListBuilder;
 pub use self::format::EdgeFormat;
 pub use self::names::{Names, check_name, spellings};
+use super::rows::Rows;
 use super::{LineNumber, Lines};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -41,18 +42,12 @@ pub enum Direction {
 impl Direction {
     /// What a column or a key says, such as Gephi's `Type` or networkx's `directed`.
     fn of_attribute(key: &str, value: &str) -> Self {
-        let is =
-            |text: &str, words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-        let (yes, no) = (["true", "yes", "1"], ["false", "no", "0"]);
-        if is(key, &["directed"]) && is(value, &no)
-            || is(key, &["undirected", "bidirectional"]) && is(value, &yes)
-            || is(value, &["undirected", "bidirectional", "mutual"])
-        {
-            Self::Undirected
-        } else if is(value, &["directed"]) || is(key, &["directed"]) && is(value, &yes) {
-            Self::Directed
-        } else {
-            Self::Unstated
+        match (&*key.to_ascii_lowercase(), &*value.to_ascii_lowercase()) {
+            ("directed", "true" | "yes" | "1") | (_, "directed") => Self::Directed,
+            ("directed", "false" | "no" | "0")
+            | ("undirected" | "bidirectional", "true" | "yes" | "1")
+            | (_, "undirected" | "bidirectional") => Self::Undirected,
+            _ => Self::Unstated,
         }
     }
 }
@@ -94,11 +89,11 @@ pub fn read_edges(
 ) -> Result<EdgeList> {
     let name = lines.name().to_owned();
     let (lines, mut builder) = (lines.within(budget), EdgeListBuilder::new(budget));
-    match format.unwrap_or_else(|| EdgeFormat::of_path(&name)) {
+    match format.map_or_else(|| EdgeFormat::of_path(&name), Ok)? {
         EdgeFormat::Csv => csv::read(lines, format.is_some(), &mut builder),
-        EdgeFormat::Pairs => plain::read_pairs(lines, &mut builder),
-        EdgeFormat::Counted => plain::read_counted(lines, &mut builder),
-        EdgeFormat::Adjacency => plain::read_adjacency(lines, &mut builder),
+        EdgeFormat::Pairs => plain::read_pairs(&mut Rows::new(lines, &[])?, &mut builder),
+        EdgeFormat::Counted => plain::read_counted(&mut Rows::new(lines, &[])?, &mut builder),
+        EdgeFormat::Adjacency => plain::read_adjacency(&mut Rows::new(lines, &[])?, &mut builder),
         EdgeFormat::Dot => read_document(lines, &mut builder, dot::read),
         EdgeFormat::GraphMl => read_document(lines, &mut builder, graphml::read),
         EdgeFormat::Json => read_document(lines, &mut builder, json::read),
@@ -125,9 +120,7 @@ fn read_document(
     }
     let text = lines.checked_text(bytes).map_err(|error| error.at(lines.name().display()))?;
     builder.other_bytes = text.len();
-    read(&text, builder).map_err(|(line, error)| error.at(lines.place(line)))?;
-    builder.other_bytes = 0;
-    Ok(())
+    read(&text, builder).map_err(|(line, error)| error.at(lines.place(line)))
 }
 
 /// Whether a document says, as DOT or XML does, that each of its bytes is a character of Latin-1.

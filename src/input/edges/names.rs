@@ -33,14 +33,10 @@ pub(super) fn composed(written: &str) -> Cow<'_, str> {
 
 /// Refuses a word without quotes that programs and people write where they have no value.
 pub(super) fn refuse_missing_value(word: &str) -> Result<()> {
-    let marks =
-        ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N", "-", "#"];
-    if marks.contains(&word) || word.starts_with("# ") {
-        let word = quoted(word);
-        return Err(Error::input(format!(
-            "is {word} a node, or does it stand for none? Put a name in double quotes; where a \
-            node has no move, delete it"
-        )));
+    let is_mark = matches!(word, "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "\\N");
+    if is_mark || matches!(word, "NULL" | "null" | "None" | "-" | "#") || word.starts_with("# ") {
+        let cause = "a node, or does it stand for none? Put a name in double quotes, or delete it";
+        return Err(Error::input(format!("is {} {cause}", quoted(word))));
     }
     Ok(())
 }

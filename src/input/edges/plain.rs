@@ -1,40 +1,17 @@
 //! The formats that are lines of words: pairs, counted pairs and adjacency lists.
 
 use super::builder::End;
-use super::doubts::{self, ADD_HEADER, is_header};
-use super::lookalike::{self, advice};
+use super::doubts::{self, is_header};
 use super::words::{inside_brackets, name, split_once, unclear_names, words};
-use super::{Direction, EdgeFormat, EdgeListBuilder};
+use super::{Direction, EdgeFormat, EdgeListBuilder, lookalike};
 use crate::error::{Error, Result};
-use crate::input::cells::{before_comment, is_comment, is_empty_row, trimmed};
-use crate::input::{Line, LineNumber, Lines};
+use crate::input::cells::{before_comment, is_comment, trimmed};
+use crate::input::rows::Rows;
 use crate::notation::{is_space, parse_number};
 use crate::text::{counted, quoted};
 use crate::theory::NodeId;
 
 const SPACED_NAME: &str = "a name with a space needs double quotes";
-const COUNTED_EXAMPLE: &str = "`3 2` for 3 nodes and 2 edges, then the lines `1 2` and `2 3`";
-
-/// Gives `read` each line that is not empty.
-fn for_each_line(
-    lines: &mut Lines<'_>,
-    mut read: impl FnMut(LineNumber, &str) -> Result<()>,
-) -> Result<()> {
-    while let Some(Line { number, text }) = lines.next(&mut || Ok(()))? {
-        let read = text.and_then(|text| match trimmed(&text) {
-            text if is_empty_row(text) => Ok(()),
-            text => read(number, text),
-        });
-        read.map_err(|error| error.at(lines.place(number)))?;
-    }
-    Ok(())
-}
-
-/// Refuses a row that seems to be in another format. Any of these formats may have brackets.
-fn check_format(row: &str, format: EdgeFormat) -> Result<()> {
-    let other = lookalike::format_of(row).filter(|&own| own != format && own != EdgeFormat::Pairs);
-    other.map_or(Ok(()), |other| Err(Error::input(advice(other))))
-}
 
 /// Whether a word is like `{'weight': 1}`.
 fn is_attributes(word: &str) -> bool {
@@ -42,7 +19,7 @@ fn is_attributes(word: &str) -> bool {
 }
 
 /// The words of a row like `4 3`, `4,3,0.5` or `4 3 {'weight': 1}`, if the names are the first two.
-fn pair_words(row: &str) -> Result<(Vec<&str>, char)> {
+fn pair_words(row: &str) -> Result<Vec<&str>> {
     let (words, separator) = words(row)?;
     let [from, to, further @ ..] = &words[..] else {
         return Err(Error::with_example("the line has only one name", "start end"));
@@ -53,12 +30,9 @@ fn pair_words(row: &str) -> Result<(Vec<&str>, char)> {
         || is_header(from, to)
         || [from, to].into_iter().all(|word| is_number(word) || word.starts_with('"'));
     let is_label = |word: &&str| may_have_labels && *word != "+" && inside_brackets(word).is_none();
-    if matches!(further, [only] if is_attributes(only))
-        || further.iter().all(|word| is_number(word) || is_label(word))
-    {
-        return Ok((words, separator));
-    }
-    Err(unclear_names())
+    let is_clear = matches!(further, [only] if is_attributes(only))
+        || further.iter().all(|word| is_number(word) || is_label(word));
+    if is_clear { Ok(words) } else { Err(unclear_names()) }
 }
 
 /// The pairs of a row, and whether they were in brackets: one, or several as in `[(3, 2), (2, 1)]`.
@@ -80,139 +54,106 @@ fn pairs_in(row: &str) -> Result<(Vec<&str>, bool)> {
     }
 }
 
-pub fn read_pairs(mut lines: Lines<'_>, builder: &mut EdgeListBuilder) -> Result<()> {
-    // The first line, if it may be a header of other names, and whether there is a known one.
-    let (mut doubtful_line, mut has_header, mut word_count) = (None, false, None);
-    for_each_line(&mut lines, |number, line| {
+pub fn read_pairs(rows: &mut Rows<'_, 2>, builder: &mut EdgeListBuilder) -> Result<()> {
+    let (mut possible_header, mut has_header, mut word_count) = (None, false, None);
+    rows.for_each(|_, number, line| {
         // networkx ends a line with the edge's attributes, and writes a `#` in a name as it is.
-        let has_attributes = line.rfind('{').is_some_and(|at| is_attributes(&line[at..]));
+        let has_attributes = line.rfind('{').is_some_and(|at| is_attributes(trimmed(&line[at..])));
         if is_comment(line) && !has_attributes {
             return doubts::check_comment(line, |row| pair_words(row).is_ok());
         }
-        let row = if has_attributes { line } else { trimmed(before_comment(line)) };
-        check_format(row, EdgeFormat::Pairs)?;
+        let row = trimmed(if has_attributes { line } else { before_comment(line) });
+        lookalike::check(row, &[EdgeFormat::Pairs])?;
         let (pairs, is_printed) = pairs_in(row)?;
-        for pair in pairs {
-            let (words, separator) = pair_words(pair)?;
-            let is_counted =
-                separator == ' ' && !words.last().is_some_and(|last| is_attributes(last));
-            if is_counted && *word_count.get_or_insert(words.len()) != words.len() {
+        pairs.into_iter().try_for_each(|pair| {
+            let mut words = pair_words(pair)?;
+            let (from, to) = (name(words[0], is_printed)?, name(words[1], is_printed)?);
+            let is_first = word_count.is_none();
+            words.pop_if(|last| is_attributes(last));
+            if *word_count.get_or_insert(words.len()) != words.len() {
                 return Err(unclear_names().at("the lines differ in their number of words"));
             }
-            let (from, to) = (name(words[0], is_printed)?, name(words[1], is_printed)?);
-            let is_first = builder.list().sources.is_empty() && !has_header;
             if is_header(&from, &to) && !has_attributes && (is_first || has_header) {
-                if std::mem::replace(&mut has_header, true) {
-                    return Err(doubts::repeated_header());
-                }
-                continue;
-            }
-            if is_first && !is_printed && !has_attributes {
-                doubtful_line = Some(number);
+                has_header = true;
+                return if is_first { Ok(()) } else { Err(doubts::repeated_header()) };
+            } else if is_first && !is_printed && !has_attributes {
+                possible_header = Some(number);
             }
             for label in &words[2..] {
                 builder.note_direction(Direction::of_attribute("", label));
             }
-            builder.pair(&from, &to)?;
-        }
-        Ok(())
+            let from = builder.node_in_table(&from, End::From)?;
+            builder.node_in_table(&to, End::To).and_then(|to| builder.edge(from, &[to]))
+        })
     })?;
-    let Some(line) = doubtful_line else { return Ok(()) };
-    doubts::check_unknown_header(builder.list(), ADD_HEADER)
-        .map_err(|error| error.at(lines.place(line)))
+    let Some(line) = possible_header else { return Ok(()) };
+    doubts::check_unknown_header(builder.list()).map_err(rows.at(line))
 }
 
 fn two_numbers(row: &str) -> Result<[u64; 2]> {
+    lookalike::check(row, &[EdgeFormat::Pairs])?;
     let [first, second] = words(inside_brackets(row).unwrap_or(row))?.0[..] else {
-        let cause = format!("{} is not two numbers", quoted(row));
-        return Err(Error::with_example(cause, COUNTED_EXAMPLE));
+        let example = "`3 2` for 3 nodes and 2 edges, then the lines `1 2` and `2 3`";
+        return Err(Error::with_example(format!("{} is not two numbers", quoted(row)), example));
     };
     Ok([parse_number(&name(first, false)?)?, parse_number(&name(second, false)?)?])
 }
 
-pub fn read_counted(mut lines: Lines<'_>, builder: &mut EdgeListBuilder) -> Result<()> {
-    let (mut counts, mut pairs) = (None::<[u64; 2]>, Vec::new());
-    // The first lines that name node 0 and node n. Only one of the two can be a node.
-    let (mut lowest, mut highest) = (None, None);
-    for_each_line(&mut lines, |line, text| {
+pub fn read_counted(rows: &mut Rows<'_, 0>, builder: &mut EdgeListBuilder) -> Result<()> {
+    let (mut counts, mut pairs, mut first, mut last) = (None::<(_, [_; 2])>, vec![], 1, 0);
+    rows.for_each(|_, line, text| {
         if is_comment(text) {
             return Ok(());
         }
-        let row = before_comment(text);
-        check_format(row, EdgeFormat::Counted)?;
-        let Some([nodes, edges]) = counts else {
-            return builder.expect_nodes(counts.insert(two_numbers(row)?)[0]);
+        let pair @ [from, to] = two_numbers(before_comment(text))?;
+        let Some((_, [nodes, _])) = counts else {
+            return builder.expect_nodes(counts.insert((line, pair)).1[0]);
         };
-        if pairs.len() as u64 == edges {
-            let edges = counted(edges, "edge");
-            return Err(Error::input(format!(
-                "the first line counts {edges}, but more lines follow"
-            )));
-        }
-        let pair = two_numbers(row)?;
-        if let Some(node) = pair.iter().find(|&&node| node > nodes) {
+        (first, last) = (from.min(to).min(first), from.max(to).max(last));
+        if last - first >= nodes {
             let nodes = counted(nodes, "node");
-            return Err(Error::input(format!(
-                "there is no node {node}: the first line counts {nodes}"
-            )));
-        }
-        lowest = lowest.or(pair.contains(&0).then_some(line));
-        highest = highest.or(pair.contains(&nodes).then_some(line));
-        if let (Some(lowest), Some(highest)) = (lowest, highest) {
-            return Err(Error::input(format!(
-                "line {lowest} names node 0 and line {highest} node {nodes}, but the first line \
-                counts only {}",
-                counted(nodes, "node")
-            )));
+            let cause =
+                format!("there is no node {last} among the {nodes} that count from {first}");
+            return Err(Error::input(cause));
         }
         pairs.push(pair.map(|node| node as u32));
         builder.other_bytes = size_of_val(&pairs[..]);
         Ok(builder.step()?)
     })?;
-    let [nodes, edges] = counts.unwrap_or_default();
-    let at_file = |error: Error| error.at(lines.name().display());
+    let (line, [nodes, edges]) = counts.unwrap_or_default();
     if pairs.len() as u64 != edges {
-        let (edges, found) = (counted(edges, "edge"), pairs.len());
-        return Err(at_file(Error::input(format!(
-            "the first line counts {edges}, but there are {found}"
-        ))));
+        let cause =
+            format!("this counts {}, but there are {}", counted(edges, "edge"), pairs.len());
+        return Err(rows.at(line)(Error::input(cause)));
     }
-    let first = u32::from(lowest.is_none());
-    for number in first..first + nodes as u32 {
-        let id = builder.node(itoa::Buffer::new().format(number))?;
-        builder.declare(id);
+    for number in first..first + nodes {
+        builder.node(itoa::Buffer::new().format(number)).map(|id| builder.declare(id))?;
     }
-    let mut edges = pairs.iter().map(|pair| pair.map(|number| NodeId(number - first)));
-    edges.try_for_each(|[from, to]| builder.edge(from, &[to])).map_err(at_file)
+    let mut edges = pairs.iter().map(|pair| pair.map(|number| NodeId(number - first as u32)));
+    edges.try_for_each(|[from, to]| builder.edge(from, &[to])).map_err(rows.at(line))
 }
 
-pub fn read_adjacency(mut lines: Lines<'_>, builder: &mut EdgeListBuilder) -> Result<()> {
-    // networkx starts with three comments, the second of them the time. Then it writes a line for
-    // every node, and all names as they are.
-    let (mut is_networkx, mut first_comment) = (false, Ok(()));
-    let (mut separator, mut doubtful_line) = (None, None);
-    for_each_line(&mut lines, |number, line| {
-        if is_comment(line) && (!is_networkx || number == 3) {
-            is_networkx |= number == 2 && line.starts_with("# GMT ");
-            let checked = doubts::check_comment(line, |_| true);
-            // A first line like `#write.py` is in doubt only if no other comment follows.
-            if number > 2 {
-                return checked;
-            }
-            first_comment = checked.map_err(|error| (number, error));
-            return Ok(());
+pub fn read_adjacency(rows: &mut Rows<'_, 0>, builder: &mut EdgeListBuilder) -> Result<()> {
+    // networkx starts with three comments: its command, as in `#write.py`, the time and a name.
+    // Then it writes a line for every node, and all names as they are.
+    let start = |place: usize| rows.ahead.get(place).and_then(|line| line.text.as_deref().ok());
+    let has_command = [0, 1].into_iter().all(|place| start(place).is_some_and(is_comment));
+    let is_networkx = start(1).is_some_and(|line| line.starts_with("# GMT "));
+    let (mut separator, mut possible_header) = (None, None);
+    rows.for_each(|_, number, line| {
+        if is_comment(line) && (!is_networkx || number <= 3) {
+            return doubts::check_comment(line, |_| number > 1 || !has_command);
         }
         let row = if is_networkx { line } else { before_comment(line) };
-        check_format(row, EdgeFormat::Adjacency)?;
-        let (names, is_printed) = match node_before_colon(row, is_networkx)? {
-            Some(names) => names,
+        lookalike::check(row, &[EdgeFormat::Adjacency, EdgeFormat::Pairs])?;
+        let (names, is_printed) = match split_once(row, ':').filter(|_| !is_networkx) {
+            Some((node, list)) => names_around_colon(node, list)?,
             None => {
                 let (names, own) = words(row)?;
                 if names.len() > 1 && *separator.get_or_insert(own) != own {
                     return Err(unclear_names().at("the lines separate their names differently"));
-                }
-                if builder.list().names.len() == 0 && !is_networkx {
-                    doubtful_line = Some(number);
+                } else if builder.list().names.len() == 0 && !is_networkx {
+                    possible_header = Some(number);
                 }
                 (names, false)
             }
@@ -226,24 +167,16 @@ pub fn read_adjacency(mut lines: Lines<'_>, builder: &mut EdgeListBuilder) -> Re
         })
     })?;
     let list = builder.list();
-    first_comment.map_err(|(line, error)| error.at(lines.place(line)))?;
-    if let Some((name, _)) =
-        list.names.iter().zip(&list.declared).find(|(_, is)| is_networkx && !**is)
-    {
-        let cause = format!(
-            "{SPACED_NAME}: networkx writes a line for each node, but {} has none",
-            quoted(name)
-        );
-        return Err(Error::input(cause).at(lines.name().display()));
+    if is_networkx && let Some(place) = list.declared.iter().position(|is_declared| !is_declared) {
+        let name = quoted(list.names.get(NodeId(place as u32)));
+        let cause = format!("{SPACED_NAME}: networkx gives each node a line, but {name} has none");
+        return Err(Error::input(cause).at(rows.lines.name().display()));
     }
-    let Some(line) = doubtful_line else { return Ok(()) };
-    doubts::check_unknown_header(list, "put a colon after its first name")
-        .map_err(|error| error.at(lines.place(line)))
+    possible_header.map_or(Ok(()), |line| doubts::check_unknown_header(list).map_err(rows.at(line)))
 }
 
 /// The names of a row like `4: 3, 2` or `4: [3, 2]`, and whether they were in brackets.
-fn node_before_colon(row: &str, is_networkx: bool) -> Result<Option<(Vec<&str>, bool)>> {
-    let Some((node, list)) = split_once(row, ':').filter(|_| !is_networkx) else { return Ok(None) };
+fn names_around_colon<'a>(node: &'a str, list: &'a str) -> Result<(Vec<&'a str>, bool)> {
     // Round brackets make a tuple, which is the name of one node.
     let inside = inside_brackets(list).filter(|_| !trimmed(list).starts_with('('));
     let ((mut names, _), (targets, separator)) = (words(node)?, words(inside.unwrap_or(list))?);
@@ -256,5 +189,5 @@ fn node_before_colon(row: &str, is_networkx: bool) -> Result<Option<(Vec<&str>, 
         return Err(Error::with_example(cause, "4: 3, 2"));
     }
     names.extend(targets);
-    Ok(Some((names, inside.is_some())))
+    Ok((names, inside.is_some()))
 }

@@ -33,7 +33,7 @@ impl<'a> PositionList<'a> {
     pub fn new(lines: Lines<'a>, game: Option<Ruleset>, is_counted: bool) -> Result<Self> {
         let syntax = Syntax { game, is_counted };
         let is_position = |line: &str| syntax.whole_line(line).is_ok();
-        let mut rows = Rows::in_dialogue(lines, &[["position"]], &is_position)?;
+        let mut rows = Rows::in_dialogue(lines, &[["position"]], Some(&is_position))?;
         let title = rows.title_lines(is_position);
         Ok(Self { rows, syntax, title })
     }

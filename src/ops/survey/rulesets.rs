@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
 use crate::input::cells::{DELIMITERS, before_comment, is_comment, split, trimmed};
-use crate::input::lines::Line;
 use crate::input::rows::Rows;
 use crate::input::{Lines, title_note};
 use crate::limits::{SURVEY_LIST_BYTES, SURVEY_RULESETS};
@@ -63,22 +62,19 @@ impl Ruleset {
             progress.note(&note);
         }
         let mut rulesets = Vec::new();
-        while let Some(Line { number, text }) = rows.next(&mut || Ok(()))? {
-            let named = text.and_then(|text| match rows.header {
-                Some(columns) if is_comment(&text) => {
-                    columns.check_comment(&text, is_ruleset).map(|()| Vec::new())
+        rows.for_each(|rows, _, text| {
+            rulesets.extend(match rows.header {
+                Some(columns) if is_comment(text) => {
+                    return columns.check_comment(text, is_ruleset);
                 }
-                None if is_comment(&text) => Ok(Vec::new()),
-                Some(columns) if columns.count > 1 => {
-                    Self::matching(&rows.cells(text, columns)?[0])
-                }
-                _ => Self::matching(&lone_cell(&text)),
+                None if is_comment(text) => return Ok(()),
+                Some(columns) if columns.count > 1 => rows.with_cells(text, columns, |cells| {
+                    Self::matching(&cells[columns.places[0]].text)
+                })?,
+                _ => Self::matching(&lone_cell(text))?,
             });
-            rulesets.extend(named.map_err(rows.at(number))?);
-            if rulesets.len() > SURVEY_RULESETS {
-                return Err(rows.at(number)(too_many()));
-            }
-        }
+            if rulesets.len() > SURVEY_RULESETS { Err(too_many()) } else { Ok(()) }
+        })?;
         if rulesets.is_empty() {
             return Err(Error::input("the file lists no ruleset").at(rows.lines.name().display()));
         }

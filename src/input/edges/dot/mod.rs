@@ -6,8 +6,9 @@
 mod tokens;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
+use std::rc::Rc;
 
 use self::tokens::{Token, Tokens};
 use super::aliases::Aliases;
@@ -17,40 +18,15 @@ use crate::limits::NESTING;
 use crate::text::quoted;
 use crate::theory::NodeId;
 
-/// Rough bytes for remembering the name of a subgraph.
-const SUBGRAPH_BYTES: usize = 96;
-
+/// Rough bytes for remembering a subgraph.
+const SUBGRAPH_BYTES: usize = 512;
 /// The attributes that bear on the graph.
 const READ_ATTRIBUTES: [&str; 6] = ["name", "label", "style", "color", "arrowhead", "dir"];
 /// Ports that every node has.
 const COMPASS_POINTS: [&str; 10] = ["n", "ne", "e", "se", "s", "sw", "w", "nw", "c", "_"];
 
-/// What the attributes of an edge say about whether and how it is a move.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct EdgeStyle {
-    is_invisible: bool,
-    is_transparent: bool,
-    points_back: bool,
-    points_both_ways_or_none: bool,
-    has_no_head: bool,
-}
-
-impl EdgeStyle {
-    fn set(&mut self, key: &str, value: &str) {
-        match key {
-            "style" => self.is_invisible = value.contains("invis"),
-            "color" => self.is_transparent = matches!(value, "transparent" | "invis" | "none"),
-            "arrowhead" => self.has_no_head = value == "none",
-            "dir" => {
-                self.points_back = value == "back";
-                self.points_both_ways_or_none = matches!(value, "both" | "none");
-            }
-            _ => {}
-        }
-    }
-}
-
-type Attributes<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
+/// The values of those of `READ_ATTRIBUTES` that are given.
+type Attributes = BTreeMap<&'static str, Rc<str>>;
 
 struct Parser<'a, 'b> {
     tokens: Tokens<'a>,
@@ -59,14 +35,14 @@ struct Parser<'a, 'b> {
     builder: &'b mut EdgeListBuilder,
     /// The nodes that the current outermost statement has named. Each end of an edge is a range.
     named: Vec<NodeId>,
-    /// The named subgraphs, each with the style of its edges if it has set its own.
-    subgraphs: HashMap<Cow<'a, str>, Option<EdgeStyle>>,
+    /// The named subgraphs, each with the defaults for its edges.
+    subgraphs: HashMap<Cow<'a, str>, Attributes>,
     /// How often a subgraph has been opened again, so that not all its nodes are in its range.
     reopened: usize,
     /// `->` or `--`, once the file has shown which it uses.
     arrow: Option<&'static str>,
-    /// The style that `edge [..]` has set for the current subgraph.
-    style: EdgeStyle,
+    /// What `edge [..]` has set for the current subgraph.
+    edge_defaults: Attributes,
     aliases: Aliases,
     /// Whether the graph is `strict`, as those of networkx are. It writes a colon in a name bare.
     is_strict: bool,
@@ -85,7 +61,7 @@ pub fn read(text: &str, builder: &mut EdgeListBuilder) -> Result<(), DocumentErr
         subgraphs: HashMap::new(),
         reopened: 0,
         arrow: None,
-        style: EdgeStyle::default(),
+        edge_defaults: Attributes::new(),
         aliases: Aliases::default(),
         is_strict: false,
         has_ports: false,
@@ -98,11 +74,8 @@ pub fn read(text: &str, builder: &mut EdgeListBuilder) -> Result<(), DocumentErr
         None => Direction::Unstated,
     });
     if let Some((offset, name)) = parser.first_port.filter(|_| !parser.has_ports) {
-        let cause = format!(
-            "is {} one name, or a node and its port? Put a name in double quotes, or delete the port",
-            quoted(&name)
-        );
-        return Err((line_at(text, offset), Error::input(cause)));
+        let cause = "one name, or a node and its port? Quote the name, or delete the port";
+        return Err((line_at(text, offset), Error::input(format!("is {} {cause}", quoted(&name)))));
     }
     parser.aliases.apply(Some(""), parser.builder).map_err(|error| (1, error))
 }
@@ -195,10 +168,10 @@ impl<'a> Parser<'a, '_> {
             if !self.is_at("[") {
                 return Err(self.unexpected("`[`"));
             }
-            match kind {
-                "node" => self.node_attributes(0..0)?,
-                "edge" => self.style = self.edge_style()?,
-                _ => _ = self.attributes()?,
+            match (kind, self.attributes()?) {
+                ("node", attributes) => self.describe_nodes(0..0, &attributes)?,
+                ("edge", attributes) => self.edge_defaults.extend(attributes),
+                _ => {}
             }
             return Ok(());
         }
@@ -211,7 +184,7 @@ impl<'a> Parser<'a, '_> {
         if !self.is_at("->") && !self.is_at("--") {
             let nodes = if is_list { first } else { 0..0 };
             self.named[nodes.clone()].iter().for_each(|&id| self.builder.declare(id));
-            return self.node_attributes(nodes);
+            return self.attributes().and_then(|own| self.describe_nodes(nodes, &own));
         }
         let mut ends = vec![first];
         while let Token::Symbol(arrow @ ("->" | "--")) = self.token {
@@ -231,25 +204,21 @@ impl<'a> Parser<'a, '_> {
 
     /// Reads the attributes of a chain of edges, and adds the edges if they are drawn.
     fn edges(&mut self, ends: &[Range<usize>]) -> Result<()> {
-        let style = self.edge_style()?;
-        if style.is_invisible || style.is_transparent {
+        let own = self.attributes()?;
+        let get = |key| own.get(key).or(self.edge_defaults.get(key)).map_or("", |value| &**value);
+        if get("style").contains("invis") || ["transparent", "invis"].contains(&get("color")) {
             return Ok(());
-        }
-        if style.points_back && self.arrow == Some("->") {
-            return Err(Error::input(
-                "with `dir=back`, the edge is written one way and drawn the other; write it in \
-                the direction of the move, without `dir`",
-            ));
-        }
-        if style.points_both_ways_or_none || style.has_no_head {
+        } else if get("dir") == "back" && self.arrow == Some("->") {
+            let cause = "with `dir=back`, which way is the move? Write it that way, without `dir`";
+            return Err(Error::input(cause));
+        } else if ["both", "none"].contains(&get("dir")) || get("arrowhead") == "none" {
             self.builder.note_direction(Direction::Undirected);
         }
         for (tails, heads) in ends.iter().zip(&ends[1..]) {
             for &from in &self.named[tails.clone()] {
                 self.builder.step()?;
-                self.named[heads.clone()]
-                    .iter()
-                    .try_for_each(|&to| self.builder.edge(from, &[to]))?;
+                let mut heads = self.named[heads.clone()].iter();
+                heads.try_for_each(|&to| self.builder.edge(from, &[to]))?;
             }
         }
         Ok(())
@@ -277,17 +246,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn subgraph(&mut self, depth: usize) -> Result<()> {
-        let (name, outer) = (self.optional_name()?, self.style);
-        if let Some(own) = name.as_ref().and_then(|name| self.subgraphs.get(name)) {
+        let (name, outer) = (self.optional_name()?, self.edge_defaults.clone());
+        if let Some(own) = name.as_ref().and_then(|name| self.subgraphs.remove(name)) {
             self.reopened += 1;
-            self.style = own.unwrap_or(outer);
+            self.edge_defaults.extend(own);
         }
         self.block(depth)?;
-        let own = std::mem::replace(&mut self.style, outer);
-        if let Some(name) = name {
-            self.builder.other_bytes += SUBGRAPH_BYTES + name.len();
-            self.subgraphs.insert(name, Some(own).filter(|&own| own != outer));
-        }
+        let own = std::mem::replace(&mut self.edge_defaults, outer);
+        self.builder.other_bytes += name.as_ref().map_or(0, |name| SUBGRAPH_BYTES + name.len());
+        self.subgraphs.extend(name.map(|name| (name, own)));
         Ok(())
     }
 
@@ -297,50 +264,35 @@ impl<'a> Parser<'a, '_> {
         while self.eat(":")? {
             let (offset, port) = (self.tokens.offset, self.name()?);
             let whole = format!("{name}:{port}");
-            if self.is_strict
-                || !COMPASS_POINTS.contains(&&*port)
-                || self.builder.find(&whole).is_some()
-            {
+            let is_port = !self.is_strict && COMPASS_POINTS.contains(&&*port);
+            if !is_port || self.builder.find(&whole).is_some() {
                 self.first_port.get_or_insert((offset, whole));
             }
         }
         Ok(())
     }
 
-    fn node_attributes(&mut self, nodes: Range<usize>) -> Result<()> {
-        for (key, value) in self.attributes()? {
+    fn describe_nodes(&mut self, nodes: Range<usize>, attributes: &Attributes) -> Result<()> {
+        for (&key, value) in attributes {
             if key == "style" && value.contains("invis") {
-                let cause =
-                    "is an invisible node a position? Delete it, or remove its `style=invis`";
-                return Err(Error::input(cause));
+                return Err(Error::input("is an invisible node a position? Delete it, or show it"));
             }
             self.has_ports |= key == "label" && value.contains('<');
             for &id in &self.named[nodes.clone()] {
                 self.builder.step()?;
-                self.aliases.note(id, &key, &value.replace("\\\\", "\\"), self.builder);
+                self.aliases.note(id, key, &value.replace(r"\\", r"\"), self.builder);
             }
         }
         Ok(())
     }
 
-    fn edge_style(&mut self) -> Result<EdgeStyle> {
-        let mut style = self.style;
-        self.attributes()?.iter().for_each(|(key, value)| style.set(key, value));
-        Ok(style)
-    }
-
-    fn attributes(&mut self) -> Result<Attributes<'a>> {
-        let mut attributes = Vec::new();
+    fn attributes(&mut self) -> Result<Attributes> {
+        let mut attributes = Attributes::new();
         while self.eat("[")? {
             while !self.eat("]")? {
-                let key = self.name()?;
-                self.expect("=")?;
-                let value = self.name()?;
-                // Of a key that is given again, the last value counts.
-                if READ_ATTRIBUTES.contains(&&*key) {
-                    attributes.retain(|(own, _)| *own != key);
-                    attributes.push((key, value));
-                }
+                let (key, (), value) = (self.name()?, self.expect("=")?, self.name()?);
+                let key = READ_ATTRIBUTES.into_iter().find(|&own| own == key);
+                attributes.extend(key.map(|key| (key, value.into())));
                 if !self.eat(",")? {
                     self.eat(";")?;
                 }
