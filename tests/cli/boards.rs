@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, moves};
+use nimbase::{Build, Database};
+
+use crate::support::{Sandbox, assert_interrupted, job_until, moves};
 
 const PATH_AND_TRIANGLE: &str = "from,to\na,b\nb,c\nc,d\nx,y\ny,z\nz,x\n";
 
@@ -185,14 +187,14 @@ fn saved_searches_and_boxes_are_kept_side_by_side() {
 fn a_build_that_is_stopped_again_and_again_makes_the_same_table() {
     let sandbox = Sandbox::new();
     sandbox.build("whole.db", "cram --to 3x9 --threads 1");
-    let mut seconds = 0.02;
-    sandbox.run("--db parts.db build cram --to 9x3 --time-limit 0.02").fails(3, "time limit");
-    while sandbox.run(&format!("--db parts.db build cram --to 9x3 --time-limit {seconds}")).code
-        == Some(3)
-    {
+    let database = Database::at(sandbox.path("parts.db"));
+    for (boards, last) in [(18, "3x3"), (21, "3x6"), (22, "3x7")] {
+        let mut job = job_until(|task, done| task == "cram boards" && done >= boards);
+        assert_interrupted(database.build(&[Build::new("cram", "9x3").unwrap()], &mut job));
         sandbox.ok("--db parts.db verify");
-        seconds *= 1.3;
+        sandbox.ok(&format!("--db parts.db pack cram --to {last} -o saved.db"));
     }
+    sandbox.build("parts.db", "cram --to 9x3");
     assert_eq!(sandbox.tables("parts.db"), sandbox.tables("whole.db"));
     // The values are those of Piotr Beling.
     let rows = sandbox.ok("--db parts.db export cram");

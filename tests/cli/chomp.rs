@@ -1,6 +1,8 @@
 //! Chomp's boxes: within little memory, in slices, and as the start and the result of a search.
 
-use crate::support::Sandbox;
+use nimbase::{Build, Database};
+
+use crate::support::{Sandbox, assert_interrupted, job_until};
 
 /// The rank that the blocks in the file reach.
 fn blocks_end(sandbox: &Sandbox, database: &str) -> i64 {
@@ -21,23 +23,18 @@ fn a_box_that_is_larger_than_the_memory_has_the_same_digest() {
 #[test]
 fn each_slice_of_a_build_gets_further() {
     let sandbox = Sandbox::new();
-    let started = std::time::Instant::now();
-    sandbox.build("whole.db", "chomp --to 16x18 --threads 2");
-    let slice = started.elapsed().as_secs_f64() / 4.0;
-
-    let mut ends = Vec::new();
-    // A busy machine may need more slices, or longer ones, so neither is asserted.
-    for attempt in 1.. {
-        let limit = slice * (1.0 + f64::from(attempt) / 10.0);
-        let run = sandbox
-            .run(&format!("--db cut.db build chomp --to 16x18 --threads 2 --time-limit {limit}"));
-        if run.code == Some(0) {
-            break;
-        }
-        run.fails(3, "resumes");
-        ends.push(blocks_end(&sandbox, "cut.db"));
+    sandbox.build("whole.db", "chomp --to 16x18");
+    let (whole, mut saved) = (blocks_end(&sandbox, "whole.db"), 0);
+    let (database, build) =
+        (Database::at(sandbox.path("cut.db")), Build::new("chomp", "16x18").unwrap());
+    for _ in 0..2 {
+        let goal = (saved + whole / 20) as u64;
+        let mut job = job_until(|task, done| task.starts_with("chomp") && done > goal);
+        assert_interrupted(database.build(std::slice::from_ref(&build), &mut job));
+        let before = std::mem::replace(&mut saved, blocks_end(&sandbox, "cut.db"));
+        assert!(before < saved && saved < whole, "{before}, {saved}, {whole}");
     }
-    assert!(!ends.is_empty() && ends.is_sorted(), "{ends:?}");
+    sandbox.build("cut.db", "chomp --to 16x18");
     assert_eq!(sandbox.tables("cut.db"), sandbox.tables("whole.db"));
 }
 

@@ -13,14 +13,16 @@ fn peak_memory(process: u32) -> Option<u64> {
     line.split_whitespace().next()?.parse::<u64>().ok().map(|kibibytes| kibibytes * 1024)
 }
 
-/// Runs a command, and gives its peak memory too.
+/// Runs a command, and gives its peak memory too. One that succeeds must last until it is measured.
 fn watch(sandbox: &Sandbox, command: &str) -> (Run, u64) {
     let (mut child, mut peak) = (sandbox.start(command), 0);
     while child.try_wait().unwrap().is_none() {
         peak = peak.max(peak_memory(child.id()).unwrap_or(0));
         sleep(Duration::from_millis(1));
     }
-    (finish(child), peak)
+    let run = finish(child);
+    assert!(run.code != Some(0) || peak > 1_000_000, "`{command}` was not measured");
+    (run, peak)
 }
 
 #[test]
@@ -51,7 +53,7 @@ fn a_build_stays_within_its_memory_limit_or_is_refused() {
         let (run, peak) =
             watch(&sandbox, &format!("--db games.db build {order} --memory-limit 50MB"));
         let is_refused = run.code == Some(1) && run.err.contains("of memory");
-        assert!(is_refused || run.code == Some(0) && peak > 0, "{order}: {run:?}");
+        assert!(is_refused || run.code == Some(0), "{order}: {run:?}");
         assert!(peak < 50_000_000, "{order}: {peak} bytes");
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::support::{Sandbox, finish};
 
-/// A job in the background of a script inherits an ignored SIGINT, which nimbase would respect.
-const RESET: &str = if cfg!(target_os = "linux") { "env --default-signal=INT" } else { "" };
+/// Tests in the background or under `nohup` inherit ignored signals, which nimbase would respect.
+const RESET: &str = if cfg!(target_os = "linux") { "env --default-signal" } else { "" };
 
 #[test]
 fn a_build_saves_its_work_and_then_dies_of_the_signal() {
@@ -31,10 +31,11 @@ fn a_build_saves_its_work_and_then_dies_of_the_signal() {
 
 #[test]
 fn a_signal_leaves_no_half_of_an_export() {
+    let export = format!("exec {RESET} nimbase export nim --to 1e12 -o table.csv");
     let hang_up = cfg!(target_os = "linux").then_some(("HUP", 129));
     for (name, code) in [("TERM", 143)].into_iter().chain(hang_up) {
         let sandbox = Sandbox::new();
-        let child = sandbox.start("export nim --to 1e12 -o table.csv");
+        let child = sandbox.command("sh").args(["-c", &export]).spawn().unwrap();
         while sandbox.files().is_empty() {
             sleep(Duration::from_millis(10));
         }

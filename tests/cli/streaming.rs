@@ -1,6 +1,8 @@
 //! Heap tables that are built from the file, and the choice of vector instructions.
 
-use crate::support::{PROGRAM, Sandbox, finish};
+use nimbase::{Build, Database};
+
+use crate::support::{PROGRAM, Sandbox, assert_interrupted, finish, job_until};
 
 /// So little that tables are streamed from about heap 300,000 on.
 const TIGHT: &str = "--memory-limit 35MB";
@@ -22,12 +24,14 @@ fn a_streamed_table_has_the_digest_of_one_built_in_memory() {
 }
 
 #[test]
-fn a_table_larger_than_the_memory_limit_keeps_its_work_at_the_time_limit() {
+fn a_table_larger_than_the_memory_limit_keeps_its_work_when_it_is_stopped() {
     let sandbox = Sandbox::new();
     // Under this limit, streaming starts before heap 2,400,000.
     sandbox.build("games.db", "0.104 --to 2400000");
-    let build = "--db games.db build 0.104 --to 3e8 --time-limit 3 --memory-limit 75MB";
-    sandbox.run(build).fails(3, "time limit");
+    let mut job = job_until(|task, done| task.starts_with("0.104") && done > 2_400_001);
+    job.memory_limit = Some(75_000_000);
+    let build = Build::new("0.104", "3e8").unwrap();
+    assert_interrupted(Database::at(sandbox.path("games.db")).build(&[build], &mut job));
     let table = &sandbox.tables("games.db")[0];
     assert!(table["entries"].as_u64().unwrap() > 2_400_001);
     sandbox.build("memory.db", &format!("0.104 --to {}", table["entries"].as_u64().unwrap() - 1));

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
+use nimbase::{CancelToken, Error, Job, Progress, Stop};
+use rlimit::Resource;
 use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -15,6 +17,8 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_nimbase");
 
 /// The size of SQLite's pages.
 pub const PAGE: usize = 4096;
+
+const LARGEST_FILE: u64 = 3 << 30;
 
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -58,6 +62,9 @@ impl Run {
 
 impl Sandbox {
     pub fn new() -> Self {
+        // The programs inherit this limit, so that a test that goes wrong cannot fill the disk.
+        let (soft, hard) = Resource::FSIZE.get().unwrap();
+        Resource::FSIZE.set(soft.min(LARGEST_FILE), hard).unwrap();
         Self(TempDir::new().unwrap())
     }
 
@@ -195,6 +202,39 @@ impl Sandbox {
         }
         finish(command.args(arguments.split(' ')).spawn().unwrap())
     }
+}
+
+/// Cancels a job at the first report of a task's steps that `is_due` accepts.
+struct Canceller<F> {
+    is_due: F,
+    task: String,
+    cancel: CancelToken,
+}
+
+impl<F: FnMut(&str, u64) -> bool> Progress for Canceller<F> {
+    fn begin(&mut self, task: &str, _done: u64, _total: u64) {
+        self.task = task.into();
+    }
+
+    fn advance(&mut self, done: u64) {
+        if (self.is_due)(&self.task, done) {
+            self.cancel.cancel();
+        }
+    }
+}
+
+/// A job that is interrupted by how far it has come, and not by the clock.
+pub fn job_until<'a>(is_due: impl FnMut(&str, u64) -> bool + 'a) -> Job<'a> {
+    let cancel = CancelToken::default();
+    let mut job =
+        Job::reporting_to(Canceller { is_due, task: String::new(), cancel: cancel.clone() });
+    job.cancel = cancel;
+    job
+}
+
+#[track_caller]
+pub fn assert_interrupted<T: std::fmt::Debug>(result: Result<T, Error>) {
+    assert!(matches!(result, Err(Error::Stopped(Stop::Interrupted))), "{result:?}");
 }
 
 pub fn finish(child: Child) -> Run {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Sandbox, json_lines};
+use nimbase::{Build, Database};
+
+use crate::support::{Sandbox, assert_interrupted, job_until, json_lines};
 
 #[test]
 fn a_survey_on_any_number_of_threads_equals_one_build_after_another() {
@@ -39,11 +41,13 @@ fn a_game_that_fails_does_not_stop_the_rest() {
 #[test]
 fn a_stopped_survey_keeps_its_work() {
     let sandbox = Sandbox::new();
-    let order = "--db a.db build 0.07 0.77 0.007 0.0007 --to 1e7 --threads 2";
-    sandbox.run(&format!("{order} --time-limit 2")).fails(3, "the work so far is saved");
+    let builds = ["0.07", "0.77", "0.007"].map(|game| Build::new(game, "1e8").unwrap());
+    // Each game is a thousand steps, so by then the one without a period has begun.
+    let mut job = job_until(|_, done| done > 2000);
+    assert_interrupted(Database::at(sandbox.path("a.db")).survey(&builds, &mut job));
     sandbox.ok("--db a.db verify");
-    let again = sandbox.ok("--db a.db build 0.07 0.77 0.007 0.0007 --to 100");
-    assert_eq!(again.matches("Already stored").count(), 4, "{again}");
+    let again = sandbox.ok("--db a.db build 0.07 0.77 0.007 --to 1e5");
+    assert_eq!(again.matches("Already stored").count(), 3, "{again}");
 }
 
 #[test]
