@@ -7,10 +7,14 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+use crate::store::SharedFile;
+
+const PREFIX: &str = ".nimbase-";
+const SUFFIX: &str = ".tmp";
 
 /// Written under a temporary name beside its target. Dropping it leaves the target as it was.
 pub struct AtomicFile {
-    temporary: NamedTempFile,
+    temporary: NamedTempFile<SharedFile>,
     target: PathBuf,
 }
 
@@ -59,42 +63,59 @@ fn permissions_to_keep(target: &Path) -> io::Result<Option<Permissions>> {
     Ok(Some(existing.permissions()))
 }
 
-/// On macOS `sync_all` asks for `F_FULLFSYNC`, which network shares do not support. Then a plain
-/// `fsync` must do, and where that is unsupported too, there is nothing more to ask for.
-#[cfg(unix)]
-fn sync_with_fallback(file: &File, sync: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    use rustix::io::Errno;
-    let is_unsupported = |error: &io::Error| {
-        let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
-        Errno::from_io_error(error).is_some_and(|code| codes.contains(&code))
-    };
-    let synced = match sync(file) {
-        Err(error) if is_unsupported(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
-        synced => synced,
-    };
-    synced.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+/// Creates a file with a lock that shows that its writer is alive.
+fn create_in_use(path: &Path) -> io::Result<SharedFile> {
+    let file = SharedFile::create_new(path)?;
+    // Another process may have taken it for a leftover just now. Then the next name is tried.
+    #[cfg(unix)]
+    if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) || !file.is_at(path) {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    Ok(file)
 }
 
-#[cfg(not(unix))]
-fn sync_with_fallback(file: &File, sync: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    sync(file)
+/// Opens a temporary file if its writer is gone, and keeps it from being used meanwhile.
+#[cfg(unix)]
+fn claim(path: &Path) -> Option<SharedFile> {
+    SharedFile::open_writable(path).ok().filter(|file| file.try_lock().is_ok())
+}
+
+/// Here a lock would stop the writer's own SQLite, but the system knows which files are open.
+#[cfg(windows)]
+fn claim(path: &Path) -> Option<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_DELETE: u32 = 4;
+    File::options().read(true).share_mode(FILE_SHARE_DELETE).open(path).ok()
+}
+
+/// Removes the temporary files of processes that were killed.
+fn remove_leftovers(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_temporary = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        if entry.file_name().to_str().is_some_and(is_temporary)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Some(file) = claim(&entry.path())
+        {
+            let _ = fs::remove_file(beside(&entry.path(), "-journal"));
+            let _ = fs::remove_file(entry.path());
+            let _ = file.unlock();
+        }
+    }
 }
 
 impl AtomicFile {
     pub fn create(target: &Path) -> Result<Self> {
-        let permissions = permissions_to_keep(target).map_err(Error::io(target))?;
-        let resolved = resolve(target);
-        // Opened like any new file, so that it gets the usual permissions.
-        let open = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        let temporary = tempfile::Builder::new()
-            .prefix(".nimbase-")
-            .suffix(".tmp")
-            .make_in(folder_of(&resolved), open);
-        let temporary = temporary.map_err(Error::io(target))?;
-        if let Some(permissions) = permissions {
-            temporary.as_file().set_permissions(permissions).map_err(Error::io(target))?;
-        }
-        Ok(Self { temporary, target: resolved })
+        let create = || {
+            let (permissions, folder) = (permissions_to_keep(target)?, folder_of(target));
+            remove_leftovers(&folder);
+            let temporary = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .suffix(SUFFIX)
+                .make_in(folder, create_in_use)?;
+            permissions.map_or(Ok(()), |kept| temporary.as_file().set_permissions(kept))?;
+            Ok(Self { temporary, target: resolve(target) })
+        };
+        create().map_err(Error::io(target))
     }
 
     pub fn path(&self) -> &Path {
@@ -110,29 +131,16 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> Result<()> {
-        sync_with_fallback(self.file(), File::sync_all).map_err(Error::io(&self.target))?;
-        self.temporary
-            .persist(&self.target)
-            .map_err(|failure| Error::io(&self.target)(failure.error))?;
+        // On macOS, `sync_all` asks for more than a network share can give.
+        #[cfg(unix)]
+        let synced = rustix::fs::fsync(self.file()).map_err(io::Error::from);
+        #[cfg(not(unix))]
+        let synced = self.file().sync_all();
+        let persisted = synced.and_then(|()| Ok(self.temporary.persist(&self.target)?));
+        // Its descriptor may stay open for a while.
+        let _ = persisted.map_err(Error::io(&self.target))?.unlock();
         // Not every system can sync a folder, and the file is whole either way.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
-    }
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use rustix::io::Errno;
-
-    use super::*;
-
-    #[test]
-    fn an_unsupported_sync_is_no_error_but_a_failed_one_is() {
-        let file = tempfile::tempfile().unwrap();
-        let sync_failing_with = |code: Errno| sync_with_fallback(&file, |_| Err(code.into()));
-        assert!(sync_failing_with(Errno::NOTSUP).is_ok());
-        assert!(sync_failing_with(Errno::NOTTY).is_ok());
-        assert!(sync_failing_with(Errno::IO).is_err());
-        assert!(sync_failing_with(Errno::NOSPC).is_err());
     }
 }

@@ -120,7 +120,8 @@ pub fn blocks(bytes: &[u8]) {
 /// No file upsets the reader of SQLite's pages, with which a repair starts.
 pub fn pages(bytes: &[u8]) {
     let (file, budget) = (file_of(bytes), Budget::start(limits()));
-    let _ = Store::rewrite(file.path(), &budget, &mut Silent, |_, _, _| Ok(()));
+    let kept = NamedTempFile::new().unwrap();
+    let _ = Store::rewrite(file.path(), kept.path(), &budget, &mut Silent, |_, _, _| Ok(()));
 }
 
 #[cfg(test)]

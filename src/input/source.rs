@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::store::SharedFile;
 
 /// How often a read that waits looks whether it should give up.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -23,7 +24,7 @@ pub struct ReadLimits {
 }
 
 pub struct Source {
-    file: File,
+    file: SharedFile,
     pub name: PathBuf,
     pub limits: Rc<ReadLimits>,
     /// Whether this is a pipe or a terminal, whose next bytes may never come.
@@ -37,9 +38,9 @@ impl Source {
     pub fn open(path: &Path, most_bytes: u64) -> Result<Self> {
         let (file, name) = if path == "-" {
             let stdin = same_file::Handle::stdin().and_then(|stdin| stdin.as_file().try_clone());
-            (stdin, "standard input".as_ref())
+            (stdin.map(SharedFile::from), "standard input".as_ref())
         } else {
-            (File::open(path), path)
+            (SharedFile::open(path), path)
         };
         let file = file.map_err(Error::io(name))?;
         let size = file.metadata().ok().filter(|file| file.is_file()).map(|file| file.len());
@@ -105,7 +106,7 @@ fn is_readable(_: &File, _: Duration) -> Option<bool> {
 impl Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = loop {
-            match self.wait().and_then(|()| self.file.read(buffer)) {
+            match self.wait().and_then(|()| (&*self.file).read(buffer)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 count => break count?,
             }

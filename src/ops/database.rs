@@ -8,7 +8,7 @@ use etcetera::BaseStrategy;
 use super::query::Tablebase;
 use crate::budget::{Budget, Limits};
 use crate::error::{Error, Result};
-use crate::store::{NewFile, Shelf, Store};
+use crate::store::{NewFile, Shelf, Store, is_nimbase_file, is_same_file};
 use crate::text::shell_word;
 
 /// A database file, and any further files that are read with it.
@@ -150,7 +150,7 @@ impl Database {
     pub(crate) fn check_output(&self, output: &Path) -> Result<()> {
         let is_output = |database: &PathBuf| {
             database == output
-                || output.is_file() && same_file::is_same_file(database, output).unwrap_or(false)
+                || output.is_file() && is_same_file(database, output).unwrap_or(false)
         };
         if self.path().iter().chain(&self.also).any(is_output) {
             let output = output.display();
@@ -171,9 +171,7 @@ impl Database {
                 "nimbase does not write .{extension} files; write a plain file, and then compress it"
             )));
         }
-        if output.is_file()
-            && Store::open(output, &Budget::unlimited().at_most(Duration::from_secs(1))).is_ok()
-        {
+        if is_nimbase_file(output) {
             let output = output.display();
             return Err(Error::input(format!(
                 "{output} is a nimbase database; choose another name"

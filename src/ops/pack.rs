@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
 use crate::notation::{Bound, Measure};
+use crate::progress::Progress;
 use crate::store::{Kind, NewFile, Store, Table, WriteLock};
 use crate::text::shell_word;
 
@@ -54,14 +55,15 @@ impl Database {
         let (budget, output) = (job.budget(), output.as_ref());
         self.check_output(output)?;
         let packed = catalogue::retry_if_changed(|| {
-            let tables = self.tables_to_pack(&self.open_within(&budget)?, pack)?;
+            let source = self.open_within(&budget)?;
+            let tables = self.tables_to_pack(&source, pack, &mut *job.progress)?;
             let lock = WriteLock::acquire(output, &budget, &mut *job.progress)?;
             Store::create(lock.database(), NewFile::Empty, &budget, |copy| {
-                job.progress.begin("packing", 0, tables.len() as u64);
-                for (done, table) in (1..).zip(&tables) {
-                    copy_within(table, pack.to, copy, &budget)?;
-                    job.progress.advance(done);
-                }
+                // Each block is read twice: to check its table, and to copy it.
+                let blocks = 2 * source.count_blocks(tables.iter().map(Listed::table));
+                source.report_reading("packing", blocks, &mut *job.progress, || {
+                    tables.iter().try_for_each(|table| copy_within(table, pack.to, copy, &budget))
+                })?;
                 catalogue::all(copy)?.iter().map(TableInfo::of).collect()
             })
         });
@@ -69,11 +71,16 @@ impl Database {
         packed
     }
 
-    fn tables_to_pack(&self, source: &Store, pack: &Pack) -> Result<Vec<Listed>> {
+    fn tables_to_pack(
+        &self,
+        source: &Store,
+        pack: &Pack,
+        progress: &mut dyn Progress,
+    ) -> Result<Vec<Listed>> {
         if pack.rulesets.is_empty() {
             return match pack.to {
                 Some(_) => Err(Error::input("a bound needs the ruleset that it is for")),
-                None => catalogue::checked(source),
+                None => source.report_structure_check(progress, || catalogue::checked(source)),
             };
         }
         let (mut rest, mut listed) = (catalogue::all(source)?, Vec::new());

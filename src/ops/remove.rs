@@ -67,8 +67,8 @@ impl Database {
         let store = Store::open_for_writing(&lock, new_file, &budget)?;
         store.check_structure()?;
         let (keys, removal) = select(&store, remove)?;
-        store.remove_tables(&keys)?;
-        if let Err(error) = store.compact(&budget, &mut *job.progress) {
+        store.without_grace(|| store.remove_tables(&keys))?;
+        if let Err(error) = store.compact(&mut *job.progress) {
             job.progress
                 .note(&format!("the file keeps its size, for later builds to use: {error}"));
         }

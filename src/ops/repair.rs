@@ -1,7 +1,6 @@
-//! Replacing a file whose structure or catalogue is broken by one with all that can be saved of it.
+//! Rewriting a file whose structure or catalogue is broken, with all that can be saved of it.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::catalogue::{self, Listed};
 use crate::advice;
@@ -30,12 +29,14 @@ pub fn open_or_repair(
     match open() {
         Err(error) if error.is_damaged_file() => {
             progress.note(&format!("repairing the file: {}", error.into_damage()?));
-            Store::rewrite(lock.database(), budget, progress, |new, losses, progress| {
+            let kept = name_for_old_bytes(lock.database());
+            Store::rewrite(lock.database(), &kept, budget, progress, |new, losses, progress| {
                 restore_rows(new, budget)?;
                 set_aside_incomplete_tables(new, will_build, budget, progress)?;
                 report(&losses, progress);
-                keep_old_file(lock.database(), progress)
+                Ok(())
             })?;
+            progress.note(&format!("the damaged file is kept as {}", kept.display()));
             open()
         }
         opened => opened,
@@ -119,15 +120,10 @@ fn report(losses: &Losses, progress: &mut dyn Progress) {
 }
 
 /// A graph or a user's table may exist nowhere else, so the old bytes are kept.
-fn keep_old_file(path: &Path, progress: &mut dyn Progress) -> Result<()> {
+fn name_for_old_bytes(path: &Path) -> PathBuf {
     let suffixes = [String::new()].into_iter().chain((2..).map(|copy| format!("-{copy}")));
-    let kept = suffixes
+    suffixes
         .map(|suffix| beside(path, &format!(".damaged{suffix}")))
         .find(|name| !name.exists())
-        .unwrap_or_default();
-    fs::hard_link(beside(path, ""), &kept)
-        .or_else(|_| fs::copy(path, &kept).map(drop))
-        .map_err(Error::io(&kept))?;
-    progress.note(&format!("the damaged file is kept as {}", kept.display()));
-    Ok(())
+        .unwrap_or_default()
 }

@@ -89,33 +89,43 @@ impl Database {
             }
             opened => opened?,
         };
-        if let Err(error) = store.check_structure() {
+        if let Err(error) = store.report_structure_check(progress, || store.check_structure()) {
             damage.push(error.into_damage()?);
         }
         let (listed, in_catalogue) = catalogue::check(&store)
             .or_else(|error| error.into_damage().map(|damage| (Vec::new(), vec![damage])))?;
         damage.extend(in_catalogue);
         damage.dedup();
-        progress.begin("verifying", 0, listed.len() as u64);
-        let mut tables = Vec::new();
-        for table in &listed {
-            tables.push(self.verify_table(table, depth, budget)?);
-            progress.advance(tables.len() as u64);
+        let blocks = store.count_blocks(listed.iter().map(Listed::table));
+        let mut tables: Vec<TableReport> =
+            store.report_reading("verifying", blocks, progress, || {
+                listed
+                    .iter()
+                    .map(|table| self.report_on(table, table.damage(budget)?, false))
+                    .collect()
+            })?;
+        if depth == Depth::Deep {
+            store.report_reading("computing the tables again", blocks, progress, || {
+                for (table, report) in listed.iter().zip(&mut tables) {
+                    if let Some(layout) = table.layout.as_ref().filter(|_| report.damage.is_empty())
+                        && let Err(error) = layout.check_contents(&table.stored, budget)
+                    {
+                        *report = self.report_on(table, vec![error.into_damage()?], true)?;
+                    }
+                }
+                Ok(())
+            })?;
         }
         progress.end();
         Ok(Verification { path: store.path().to_owned(), damage, tables })
     }
 
-    fn verify_table(&self, listed: &Listed, depth: Depth, budget: &Budget) -> Result<TableReport> {
-        let mut damage = listed.damage(budget)?;
-        let mut is_forged = false;
-        if let Some(layout) =
-            listed.layout.as_ref().filter(|_| damage.is_empty() && depth == Depth::Deep)
-            && let Err(error) = layout.check_contents(&listed.stored, budget)
-        {
-            damage.push(error.into_damage()?);
-            is_forged = true;
-        }
+    fn report_on(
+        &self,
+        listed: &Listed,
+        damage: Vec<String>,
+        is_forged: bool,
+    ) -> Result<TableReport> {
         let replace = if is_forged { " --replace" } else { "" };
         let key = &listed.table().key;
         let repair_command = match listed.build_arguments() {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use bytesize::ByteSize;
 use rusqlite::OptionalExtension;
 
+use super::reports::Unit;
 use super::table::{Digest, TableId};
 use super::{Index, Key, Store, Table};
 use crate::error::{Error, Fault, Result};
@@ -151,6 +152,12 @@ impl Stored {
         }
     }
 
+    /// The next block of a pass over the table. Unlike a lookup, it counts as progress.
+    pub(super) fn scanned_block(&self, index: Index) -> Result<Block> {
+        self.store.watch().count(Unit::Blocks, 1);
+        self.block(index)
+    }
+
     /// Where the table's next block claims to start, or else the table's end.
     pub(super) fn next_start(&self, index: Index) -> Result<Index> {
         let next = self.store.next_start(self.table.id, index)?;
@@ -202,13 +209,14 @@ impl Stored {
     pub fn blocks(&self) -> impl Iterator<Item = Result<Block>> + '_ {
         let mut next = 0;
         from_fn(move || {
-            let block = (next < self.table.extent).then(|| self.block(next))?.and_then(|block| {
-                if block.range.start == next {
-                    Ok(block)
-                } else {
-                    Err(self.damage(block.range, "blocks overlap"))
-                }
-            });
+            let block =
+                (next < self.table.extent).then(|| self.scanned_block(next))?.and_then(|block| {
+                    if block.range.start == next {
+                        Ok(block)
+                    } else {
+                        Err(self.damage(block.range, "blocks overlap"))
+                    }
+                });
             next = block.as_ref().map_or(Index::MAX, |block| block.range.end);
             Some(block)
         })

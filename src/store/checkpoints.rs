@@ -31,7 +31,9 @@ impl Store {
     }
 
     pub(super) fn checkpoints(&self) -> Result<Vec<(TableId, Key)>> {
-        self.keys_in("checkpoints")
+        let mut checkpoints = self.keys_in("checkpoints")?;
+        checkpoints.retain(|(_, key)| *key != Key::retired());
+        Ok(checkpoints)
     }
 
     /// The keys in the catalogue or the checkpoints, whether or not their rows are valid.
@@ -86,12 +88,27 @@ impl Store {
         Ok(false)
     }
 
+    /// An id that no table has ever had in this file, since the user's rows may refer to one.
     pub(super) fn new_id(&self) -> Result<TableId> {
+        Ok(TableId(self.reserve_id(self.least_new_id()?)))
+    }
+
+    fn least_new_id(&self) -> Result<i64> {
         let next = "SELECT 1 + max(0,
             ifnull((SELECT max(id) FROM catalogue), 0),
             ifnull((SELECT max(id) FROM checkpoints), 0),
             ifnull((SELECT max(table_id) FROM blocks), 0))";
-        let unused = self.run(|connection| connection.query_row(next, [], |row| row.get(0)))?;
-        Ok(TableId(self.reserve_id(unused)))
+        self.run(|connection| connection.query_row(next, [], |row| row.get(0)))
+    }
+
+    /// Keeps an id from being given again. Only the highest needs a row for that.
+    pub(super) fn retire_id(&self, id: TableId) -> Result<()> {
+        if !id.is_plausible() || id.0 < self.least_new_id()? {
+            return Ok(());
+        }
+        let (key, delete) =
+            (Key::retired(), "DELETE FROM checkpoints WHERE (ruleset, kind, scope) = (?, ?, ?)");
+        self.run(|connection| connection.execute(delete, key.columns()))?;
+        self.mark_unfinished(id, &key)
     }
 }

@@ -87,7 +87,7 @@ impl Stored {
         let (mut next, mut entries) = (0, 0);
         while next < table.extent {
             budget.check()?;
-            let counted = self.block(next).and_then(|block| {
+            let counted = self.scanned_block(next).and_then(|block| {
                 let found = count.map_or(Some(0), |count| count(&block));
                 Ok((self.decoded(&block, found)?, block))
             });

@@ -9,6 +9,7 @@ use rusqlite::{Connection, ErrorCode, ffi};
 
 use super::migrate::migrate;
 use super::open::{Origin, roll_back_journal};
+use super::watch::Watch;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 
@@ -16,13 +17,6 @@ use crate::error::{Error, Fault, Result};
 const MAX_WAIT: Duration = Duration::from_secs(600);
 /// A shorter wait is not worth a message.
 const QUIET_WAIT: Duration = Duration::from_millis(500);
-/// SQLite asks whether to go on after this many of its instructions.
-const INSTRUCTIONS_PER_CHECK: i32 = 1000;
-
-/// After the budget has ended, a statement still gets this long, so that an answer can be
-/// completed and a job can commit what it has.
-const GRACE_FOR_READING: Duration = Duration::from_millis(100);
-const GRACE_FOR_WRITING: Duration = Duration::from_secs(1);
 
 static WAIT_REPORTER: OnceLock<fn(&str)> = OnceLock::new();
 
@@ -48,41 +42,8 @@ struct Shared {
     last_new_id: Mutex<i64>,
 }
 
-/// Decides when a statement must give up, whether it is working or waiting.
-#[derive(Clone)]
-pub(super) struct Watch(Arc<Mutex<WatchState>>);
-
-struct WatchState {
-    budget: Budget,
-    grace: Duration,
-    statement_started: Instant,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Watch {
-    pub fn install(connection: &mut Connection, budget: &Budget) -> rusqlite::Result<Self> {
-        let is_reader = connection.is_readonly("main")?;
-        let watch = Self(Arc::new(Mutex::new(WatchState {
-            budget: budget.clone(),
-            grace: if is_reader { GRACE_FOR_READING } else { GRACE_FOR_WRITING },
-            statement_started: Instant::now(),
-        })));
-        let handler = watch.clone();
-        connection
-            .progress_handler(INSTRUCTIONS_PER_CHECK, Some(move || handler.check().is_err()))?;
-        Ok(watch)
-    }
-
-    fn check(&self) -> Result<()> {
-        let state = locked(&self.0);
-        if state.statement_started.elapsed() >= state.grace {
-            state.budget.check()?;
-        }
-        Ok(())
-    }
 }
 
 impl Store {
@@ -107,17 +68,29 @@ impl Store {
         })))
     }
 
-    fn connection(&self) -> MutexGuard<'_, Connection> {
+    pub(super) fn connection(&self) -> MutexGuard<'_, Connection> {
         locked(&self.0.connection)
     }
 
     /// Makes later statements, and waits for another process, end with this budget.
     pub fn limit_by(&self, budget: &Budget) {
-        locked(&self.0.watch.0).budget = budget.clone();
+        self.watch().limit_by(budget);
     }
 
     pub(super) fn budget(&self) -> Budget {
-        locked(&self.0.watch.0).budget.clone()
+        self.watch().budget()
+    }
+
+    pub(super) fn watch(&self) -> &Watch {
+        &self.0.watch
+    }
+
+    /// For work that has nothing to save: its statements stop as soon as the budget ends.
+    pub fn without_grace<T>(&self, work: impl FnOnce() -> T) -> T {
+        let grace = self.watch().replace_grace(Duration::ZERO);
+        let done = work();
+        self.watch().replace_grace(grace);
+        done
     }
 
     pub fn path(&self) -> &Path {
@@ -142,7 +115,7 @@ impl Store {
     /// Runs some SQL, naming the file in any error.
     pub(super) fn run<T>(&self, sql: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let (started, mut has_reported) = (Instant::now(), false);
-        locked(&self.0.watch.0).statement_started = started;
+        self.watch().start_statement(started);
         loop {
             let error = match self.run_once(&sql) {
                 Ok(done) => return Ok(done),
@@ -155,7 +128,7 @@ impl Store {
             if code != Some(ErrorCode::DatabaseBusy) || started.elapsed() > MAX_WAIT {
                 return Err(failure(self.path(), &error));
             }
-            let verdict = self.0.watch.check();
+            let verdict = self.watch().check();
             if !has_reported && (started.elapsed() > QUIET_WAIT || verdict.is_err()) {
                 has_reported = true;
                 if let Some(report) = WAIT_REPORTER.get() {
@@ -166,6 +139,12 @@ impl Store {
             verdict?;
             thread::sleep(Duration::from_millis(5));
         }
+    }
+
+    /// The result of a query that gives one count.
+    pub(super) fn number(&self, select: &str) -> Result<u64> {
+        self.run(|connection| connection.query_row(select, [], |row| row.get(0)))
+            .map(i64::cast_unsigned)
     }
 
     fn run_once<T>(&self, sql: impl Fn(&Connection) -> rusqlite::Result<T>) -> rusqlite::Result<T> {

@@ -9,13 +9,17 @@ mod connection;
 mod frame;
 mod hashes;
 mod lock;
+#[cfg_attr(not(unix), path = "locking/windows.rs")]
+mod locking;
 mod lookup;
 mod migrate;
 mod open;
+mod overwrite;
 mod pages;
 mod plain_rows;
 mod record;
 mod removal;
+mod reports;
 mod restore;
 mod rewrite;
 mod runs;
@@ -25,6 +29,7 @@ mod solved;
 mod solved_records;
 mod table;
 mod user_tables;
+mod watch;
 mod writer;
 
 pub use blocks::{Block, Stored};
@@ -32,7 +37,9 @@ pub use checks::Damage;
 pub use connection::Store;
 #[cfg(feature = "cli")]
 pub use connection::report_waits_to;
+pub use frame::is_nimbase_file;
 pub use lock::WriteLock;
+pub use locking::{SharedFile, is_same_file};
 pub use lookup::{Entries, Entry, PositionTable, ValueTable};
 pub use open::NewFile;
 pub use plain_rows::{Cell, PlainRows};

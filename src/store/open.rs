@@ -12,7 +12,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::codec::LARGEST_PAYLOAD;
 use super::connection::failure;
 use super::frame::check_header;
-use super::{Store, WriteLock};
+use super::{Store, WriteLock, locking};
 use crate::atomic_file::{AtomicFile, beside};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -167,12 +167,7 @@ impl Store {
 }
 
 /// No trigger, view, constraint or foreign key of the file takes effect on this connection.
-fn inert_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
-    // With a folder before it, no name is taken for `:memory:` or a URI.
-    let connection = Connection::open_with_flags(
-        Path::new(".").join(path),
-        access | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )?;
+fn make_inert(connection: &Connection) -> rusqlite::Result<()> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
@@ -180,12 +175,14 @@ fn inert_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connecti
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, false)?;
     // Otherwise SQLite parses and plans a look-up again for every block.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    connection.execute_batch("PRAGMA ignore_check_constraints = ON")?;
-    Ok(connection)
+    connection.execute_batch("PRAGMA ignore_check_constraints = ON")
 }
 
-fn defensive_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
-    let connection = inert_connection(path, access)?;
+pub(super) fn defensive_connection(path: &Path, access: OpenFlags) -> rusqlite::Result<Connection> {
+    // With a folder before it, no name is taken for `:memory:` or a URI.
+    let path = Path::new(".").join(path);
+    let connection = locking::connect(&path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    make_inert(&connection)?;
     connection.busy_timeout(Duration::from_millis(100))?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
     connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LARGEST_PAYLOAD as i32 + 1024)?;
@@ -200,10 +197,21 @@ pub(super) fn roll_back_journal(path: &Path) -> rusqlite::Result<()> {
         .execute_batch("PRAGMA schema_version")
 }
 
+/// SQLite must not lock an unpublished file. On some systems that file's own lock is in the way.
+pub(super) fn unlocked_uri(file: &AtomicFile) -> String {
+    let bytes = file.path().as_os_str().as_encoded_bytes().iter();
+    format!("file:{}?nolock=1", bytes.map(|byte| format!("%{byte:02x}")).collect::<String>())
+}
+
 /// Nobody else sees the file yet, and it is thrown away on failure, so it needs no journal.
 pub(super) fn connect_unpublished(file: &AtomicFile) -> Result<Connection> {
     let connect = || {
-        let connection = inert_connection(file.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI;
+        let connection = Connection::open_with_flags(
+            unlocked_uri(file),
+            flags | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
+        make_inert(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
         Ok(connection)
     };

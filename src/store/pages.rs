@@ -1,25 +1,28 @@
 //! Reads the pages of an SQLite file without SQLite, which cannot see past a broken page.
 //!
-//! Only a repair, and the shrinking of a file with a user's tables, use this.
-//! The layout is that of <https://www.sqlite.org/fileformat2.html>.
+//! Only a repair uses this. The layout is that of <https://www.sqlite.org/fileformat2.html>.
 //! Nothing here is trusted: what does not parse is `None`, and checksums judge the rest.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::SharedFile;
 use super::codec::LARGEST_PAYLOAD;
+use super::frame::FILE_HEADER;
 use super::record::{big_endian, varint};
+use crate::atomic_file::AtomicFile;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 /// Pages count from 1.
 pub type PageNumber = u32;
 
-/// Page 1 starts with this many bytes about the file.
-pub const FILE_HEADER: usize = 100;
+/// SQLite keeps its locks at this offset, and never uses the page there.
+pub const LOCK_OFFSET: u64 = 1 << 30;
 const DEFAULT_PAGE_SIZE: usize = 4096;
 
 const INDEX_INTERIOR: u8 = 2;
@@ -28,12 +31,14 @@ pub const INDEX_LEAF: u8 = 10;
 const TABLE_LEAF: u8 = 13;
 
 pub struct RawFile {
-    file: File,
+    file: SharedFile,
     path: PathBuf,
     pub page_size: usize,
     /// The part of a page that SQLite's extensions have not reserved.
     pub usable_size: usize,
     pub page_count: PageNumber,
+    /// It changes with the schema, so that connections read that again.
+    pub schema_version: u32,
     first_free_trunk: PageNumber,
 }
 
@@ -60,9 +65,9 @@ pub fn pointer_at(bytes: &[u8], offset: usize) -> PageNumber {
 
 impl RawFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let mut file = File::open(path).map_err(Error::io(path))?;
+        let file = SharedFile::open(path).map_err(Error::io(path))?;
         let mut header = [0; FILE_HEADER];
-        file.read_exact(&mut header).map_err(Error::io(path))?;
+        (&*file).read_exact(&mut header).map_err(Error::io(path))?;
         let page_size = match big_endian(&header[16..18]) as usize {
             1 => 1 << 16,
             size if size >= 512 && size.is_power_of_two() => size,
@@ -75,6 +80,7 @@ impl RawFile {
             page_size,
             usable_size: page_size - usize::from(header[20]),
             page_count: length.div_ceil(page_size as u64).try_into().unwrap_or(PageNumber::MAX),
+            schema_version: pointer_at(&header, 40),
             first_free_trunk: pointer_at(&header, 32),
         })
     }
@@ -82,13 +88,33 @@ impl RawFile {
     /// The bytes of a page. There are too few where the file ends, and none for a bad number.
     pub fn page(&self, number: PageNumber) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.page_size);
+        let (mut file, size) = (&*self.file, self.page_size as u64);
         if (1..=self.page_count).contains(&number) {
-            let (mut file, size) = (&self.file, self.page_size as u64);
-            file.seek(SeekFrom::Start(u64::from(number - 1) * size))
-                .and_then(|_| file.take(size).read_to_end(&mut bytes))
-                .map_err(Error::io(&self.path))?;
+            match u64::from(number - 1) * size {
+                // Windows refuses to read what is locked.
+                LOCK_OFFSET => bytes.resize(self.page_size, 0),
+                offset => {
+                    file.seek(SeekFrom::Start(offset))
+                        .and_then(|_| file.take(size).read_to_end(&mut bytes))
+                        .map_err(Error::io(&self.path))?;
+                }
+            }
         }
         Ok(bytes)
+    }
+
+    /// Copies the bytes to a new file, which no more people may read.
+    pub fn copy_to(&self, path: &Path, budget: &Budget, progress: &mut dyn Progress) -> Result<()> {
+        let copy = AtomicFile::create(path)?;
+        let permissions = self.file.metadata().map_err(Error::io(&self.path))?.permissions();
+        copy.file().set_permissions(permissions).map_err(Error::io(path))?;
+        progress.begin("keeping the damaged file", 0, self.page_count.into());
+        for number in 1..=self.page_count {
+            budget.check()?;
+            progress.advance(number.into());
+            copy.file().write_all(&self.page(number)?).map_err(Error::io(path))?;
+        }
+        copy.commit()
     }
 
     pub fn node(&self, number: PageNumber) -> Result<Option<Node>> {

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rusqlite::OptionalExtension;
 use rusqlite::types::Value;
 use rustc_hash::FxHashSet;
 
 use super::blocks::Block;
 use super::catalogue::{CATALOGUE_COLUMNS, from_row};
-use super::open::publish;
 use super::pages::{PageNumber, RawFile};
 use super::record::columns;
 use super::table::{Digest, TableId};
@@ -24,6 +24,7 @@ use crate::progress::Progress;
 
 /// A damaged table of the user's may have any number of rows that look like checkpoints.
 const MAX_NAMES: usize = 100_000;
+const BLOCK_COLUMNS: usize = 5;
 
 /// The pages of the old file that may hold our rows.
 struct Pages<'a> {
@@ -47,36 +48,36 @@ struct FoundBlock {
     checksum: Vec<u8>,
     /// Its hash is that of the label that was tried last.
     block: Block,
+    /// The values of the columns that the user added.
+    added: Vec<Value>,
 }
 
 impl Store {
-    /// Replaces the file. `review` sees the new database, and what it lacks of the user's own
-    /// tables, before it takes the old one's place.
+    /// Replaces the file's contents, and keeps the old bytes at `kept`. `review` first sees the
+    /// new database, and what it lacks of the user's own tables.
     pub fn rewrite(
         path: &Path,
+        kept: &Path,
         budget: &Budget,
         progress: &mut dyn Progress,
         review: impl FnOnce(&Self, Losses, &mut dyn Progress) -> Result<()>,
     ) -> Result<()> {
+        let target = Self::open_to_overwrite(path, budget)?;
         let (old, file) = (RawFile::open(path)?, AtomicFile::create(path)?);
         let (new, Copied { losses, pages: mut skipped }) =
             Self::with_user_tables_of(&old, &file, budget)?;
         skipped.extend(old.free_pages()?);
-        let pages = Pages { file: &old, skipped, budget };
-        new.transaction(|| {
-            progress.begin("reading the catalogue", 0, old.page_count.into());
-            let owners = new.recover_catalogue(&pages, progress)?;
-            progress.begin("copying blocks", 0, old.page_count.into());
-            new.recover_blocks(&pages, &owners, progress)
-        })?;
-        progress.end();
+        new.recover(&Pages { file: &old, skipped, budget }, progress)?;
         review(&new, losses, progress)?;
-        drop(new);
-        publish(file)
+        old.copy_to(kept, budget, progress)?;
+        // After a failure the file is as it was, so each further attempt would add the same copy.
+        target.overwrite_with(&new, progress).inspect_err(|_| _ = std::fs::remove_file(kept))?;
+        progress.end();
+        target.follow_schema_version(old.schema_version)
     }
 
     /// A new database with the user's tables of an old file in it, but no row of ours.
-    pub(super) fn with_user_tables_of(
+    fn with_user_tables_of(
         old: &RawFile,
         file: &AtomicFile,
         budget: &Budget,
@@ -87,6 +88,17 @@ impl Store {
         drop(new);
         let copied = copy_user_tables(old, file, budget)?;
         Ok((Self::unpublished(file, budget)?, copied))
+    }
+
+    fn recover(&self, pages: &Pages<'_>, progress: &mut dyn Progress) -> Result<()> {
+        self.transaction(|| {
+            progress.begin("reading the catalogue", 0, pages.file.page_count.into());
+            let owners = self.recover_catalogue(pages, progress)?;
+            progress.begin("copying blocks", 0, pages.file.page_count.into());
+            self.recover_blocks(pages, &owners, progress)?;
+            progress.end();
+            owners.iter().try_for_each(|(id, _)| self.retire_id(*id))
+        })
     }
 
     /// Copies the valid rows. Any other row that names a table may still identify its blocks.
@@ -106,16 +118,18 @@ impl Store {
             let key = Key { ruleset: ruleset.clone(), kind: kind.clone(), scope: scope.clone() };
             let (id, mut owner) = (TableId(rowid), Owner { label: key.label(), key, extent: None });
             row[0] = rowid.into();
-            row.resize(CATALOGUE_COLUMNS, Value::Null);
+            row.resize(row.len().max(CATALOGUE_COLUMNS), Value::Null);
+            let added = row.split_off(CATALOGUE_COLUMNS);
             // Of two versions of a row, the later is the longer.
             let known_extent = listed.get(&rowid).and_then(|known: &Owner| known.extent);
             match from_row(&row) {
                 Some(table) if known_extent < Some(table.extent) => {
                     self.write_row(&row)?;
+                    self.fill_added_columns("catalogue", CATALOGUE_COLUMNS, rowid, &added)?;
                     owner.extent = Some(table.extent);
                     listed.insert(rowid, owner);
                 }
-                _ if named.len() < MAX_NAMES && !owner.key.is_lost() => named.push((id, owner)),
+                _ if named.len() < MAX_NAMES && owner.key != Key::lost() => named.push((id, owner)),
                 _ => {}
             }
             Ok(())
@@ -154,29 +168,34 @@ impl Store {
 
     /// Of two blocks with one start, the longer is the later.
     fn keep(&self, found: &FoundBlock) -> Result<()> {
-        let insert = "INSERT INTO blocks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-                      SET (stop, checksum, payload) = (?3, ?4, ?5) WHERE ?3 > stop";
+        let insert = "INSERT INTO blocks (table_id, start, stop, checksum, payload)
+                      VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+                      SET (stop, checksum, payload) = (?3, ?4, ?5) WHERE ?3 > stop RETURNING rowid";
         let Block { range, payload, .. } = &found.block;
         let (start, stop) = (range.start.cast_signed(), range.end.cast_signed());
         let row = (found.id.0, start, stop, &found.checksum, payload);
-        self.run(|connection| connection.prepare_cached(insert)?.execute(row)).map(drop)
+        let rowid = self.run(|connection| {
+            connection.prepare_cached(insert)?.query_row(row, |row| row.get(0)).optional()
+        })?;
+        rowid.map_or(Ok(()), |rowid| {
+            self.fill_added_columns("blocks", BLOCK_COLUMNS, rowid, &found.added)
+        })
     }
 }
 
 impl FoundBlock {
     fn parse(mut row: Vec<Value>) -> Option<Self> {
         use Value::{Blob, Integer};
-        row.truncate(5);
+        let added = row.split_off(row.len().min(BLOCK_COLUMNS));
         let [Integer(id), Integer(start), Integer(stop), Blob(checksum), Blob(payload)] =
-            <[Value; 5]>::try_from(row).ok()?
+            <[Value; BLOCK_COLUMNS]>::try_from(row).ok()?
         else {
             return None;
         };
         let range = start.try_into().ok()?..stop.try_into().ok()?;
-        // A huge id would leave none for the next table.
-        let is_plausible = (1..1 << 62).contains(&id) && !range.is_empty() && checksum.len() == 8;
+        let is_plausible = TableId(id).is_plausible() && !range.is_empty() && checksum.len() == 8;
         let block = Block { range, payload, hash: Digest([0; 32]) };
-        is_plausible.then_some(Self { id: TableId(id), checksum, block })
+        is_plausible.then_some(Self { id: TableId(id), checksum, block, added })
     }
 
     fn belongs_to(&mut self, owner: &Owner) -> bool {

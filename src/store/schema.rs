@@ -32,7 +32,7 @@ fn objects(connection: &Connection) -> rusqlite::Result<Vec<Object>> {
 }
 
 /// The name of the first object that is missing, changed or unwelcome.
-fn first_change(connection: &Connection) -> rusqlite::Result<Option<String>> {
+pub fn first_change(connection: &Connection) -> rusqlite::Result<Option<String>> {
     let found = objects(connection)?;
     // Nearly every file passes this, which spares a lookup the cost of running the migrations.
     let own_names = || OWN_TABLES.into_iter().chain([OWN_INDEX]);
@@ -96,7 +96,7 @@ impl Store {
         }
     }
 
-    pub(super) fn has_user_tables(&self) -> Result<bool> {
+    fn has_user_tables(&self) -> Result<bool> {
         let select = "SELECT count(*) FROM sqlite_schema
                       WHERE type = 'table' AND tbl_name NOT IN (?, ?, ?)";
         self.run(|connection| connection.query_row(select, OWN_TABLES, |row| row.get(0)))
@@ -109,8 +109,9 @@ impl Store {
         let by_table = [&["sqlite_schema"][..], &OWN_TABLES].concat();
         for scope in if self.has_user_tables()? { by_table } else { vec!["1"] } {
             let check = format!("PRAGMA integrity_check({scope})");
-            let report: String =
-                self.run(|connection| connection.query_row(&check, [], |row| row.get(0)))?;
+            let report: String = self.without_grace(|| {
+                self.run(|connection| connection.query_row(&check, [], |row| row.get(0)))
+            })?;
             if let Some(finding) = report.lines().last().filter(|&line| line != "ok") {
                 return Err(self.fault(Fault::DamagedFile(format!("SQLite reports: {finding}"))));
             }

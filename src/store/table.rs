@@ -118,6 +118,11 @@ impl Key {
         Self { ruleset: String::new(), kind: String::new(), scope: String::new() }
     }
 
+    /// The key of the checkpoint that only holds the highest id of a removed table.
+    pub(super) fn retired() -> Self {
+        Self { kind: "removed".into(), ..Self::lost() }
+    }
+
     pub(super) fn is_lost(&self) -> bool {
         self.ruleset.is_empty()
     }
@@ -163,6 +168,13 @@ impl fmt::Display for Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TableId(pub(super) i64);
+
+impl TableId {
+    /// Only damage gives a huge id, which would leave none for the next table.
+    pub(super) fn is_plausible(self) -> bool {
+        (1..1 << 62).contains(&self.0)
+    }
+}
 
 /// A row of the catalogue.
 #[derive(Clone, Debug, PartialEq, Eq)]

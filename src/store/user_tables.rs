@@ -7,23 +7,24 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 
-use rusqlite::Connection;
 use rusqlite::types::Value;
+use rusqlite::{Connection, ErrorCode, params_from_iter};
 use rustc_hash::FxHashSet;
 
-use super::connection::{Watch, failure};
+use super::Store;
+use super::connection::failure;
 use super::open::connect_unpublished;
-use super::pages::{INDEX_LEAF, PageNumber, RawFile, pointer_at};
+use super::pages::{INDEX_LEAF, LOCK_OFFSET, PageNumber, RawFile, pointer_at};
 use super::record::columns;
-use super::schema::{OWN_TABLES, is_as_created};
+use super::schema::{OWN_TABLES, first_change, is_as_created};
+use super::watch::Watch;
 use crate::atomic_file::AtomicFile;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::text::joined;
 
 /// SQLite itself refuses a deeper tree.
 const MAX_DEPTH: usize = 20;
-/// SQLite keeps its locks at this offset, and never uses the page there.
-const LOCK_OFFSET: u64 = 1 << 30;
 
 /// A row of `sqlite_schema`: a table, an index, a view or a trigger.
 struct Object {
@@ -61,7 +62,7 @@ pub fn copy_user_tables(damaged: &RawFile, new: &AtomicFile, budget: &Budget) ->
             continue;
         }
         own_roots.extend((object.kind == "table").then_some(object.root));
-        if !object.sql.as_deref().is_some_and(is_as_created) {
+        if !object.sql.as_deref().is_some_and(is_as_created) && !object.add_to_own_tables(new)? {
             losses.objects.push(match object.kind.as_str() {
                 "table" => format!("any change to the table `{}`", object.name),
                 kind => format!("{kind} `{}`", object.name),
@@ -122,9 +123,66 @@ impl Object {
         Some(Self { kind, name, table, root: root.try_into().ok()?, sql })
     }
 
+    /// Repeats a change to one of our tables, which are still empty, if the file may have it.
+    fn add_to_own_tables(&self, new: &AtomicFile) -> Result<bool> {
+        let (connection, sql) = (connect_unpublished(new)?, self.sql.as_deref().unwrap_or(""));
+        let add = || {
+            connection.execute_batch("PRAGMA journal_mode = MEMORY; BEGIN")?;
+            if sql.starts_with("CREATE INDEX ") {
+                connection.execute(sql, [])?;
+            } else {
+                // This is all that `ALTER TABLE ADD COLUMN` does.
+                let update = "UPDATE sqlite_schema SET sql = ? WHERE name = ?";
+                connection.execute_batch("PRAGMA writable_schema = ON")?;
+                if connection.execute(update, (sql, &self.name))? == 0 {
+                    return Ok(false);
+                }
+                connection.execute_batch("PRAGMA writable_schema = RESET")?;
+            }
+            if first_change(&connection)?.is_some() {
+                return Ok(false);
+            }
+            connection.execute_batch("COMMIT").map(|()| true)
+        };
+        add().or_else(|error| failure(new.target(), &error).into_damage().map(|_| false))
+    }
+
     fn register(&self, connection: &Connection, root: PageNumber) -> rusqlite::Result<()> {
         let row = (&self.kind, &self.name, &self.table, root, &self.sql);
         connection.execute("INSERT INTO sqlite_schema VALUES (?, ?, ?, ?, ?)", row).map(drop)
+    }
+}
+
+impl Store {
+    /// Fills the columns that the user added after the first `own` of one of our tables.
+    pub(super) fn fill_added_columns(
+        &self,
+        table: &str,
+        own: usize,
+        rowid: i64,
+        values: &[Value],
+    ) -> Result<()> {
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.run(|connection| {
+            let mut select = connection.prepare_cached("SELECT name FROM pragma_table_info(?)")?;
+            let names = select.query_map([table], |row| row.get(0))?.skip(own).take(values.len());
+            let names: Vec<String> = names.collect::<rusqlite::Result<_>>()?;
+            if names.is_empty() {
+                return Ok(());
+            }
+            let places = names.iter().map(|name| format!("\"{}\" = ?", name.replace('"', "\"\"")));
+            let update =
+                format!("UPDATE {table} SET {} WHERE _rowid_ = {rowid}", joined(places, ", "));
+            match connection.execute(&update, params_from_iter(&values[..names.len()])) {
+                // Damage can give a value another type than its column has.
+                Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
+                    Ok(())
+                }
+                updated => updated.map(drop),
+            }
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdout};
 use std::thread::sleep;
 use std::time::Duration;
 
+use nimbase::{Build, Database, Export, Job, Nimber, Pack, Query, Remove, Sources};
 use serde_json::Value;
 
 use crate::support::{Sandbox, finish};
@@ -170,12 +171,47 @@ fn every_command_gives_up_on_a_locked_file_at_its_time_limit() {
 }
 
 #[test]
-fn opening_a_database_keeps_the_locks_that_the_process_holds_on_it() {
+fn no_call_drops_the_locks_that_the_process_holds_on_a_database() {
     let sandbox = Sandbox::new();
     sandbox.build("games.db", "kayles --to 999");
+    sandbox.copy("games.db", "other.db");
     let reader = sandbox.sqlite("games.db");
     reader.execute_batch("BEGIN").unwrap();
     reader.query_row("SELECT count(*) FROM blocks", [], |_| Ok(())).unwrap();
-    drop(nimbase::Tablebase::open(sandbox.path("games.db")).unwrap());
+
+    let (path, job) = (sandbox.path("games.db"), &mut Job::default());
+    let (own, other) = (Database::at(&path), Database::at(sandbox.path("other.db")));
+    let export = Export::new("kayles".parse().unwrap());
+    drop(own.tablebase().unwrap());
+    own.pack(&Pack::default(), sandbox.path("other.db"), job).unwrap();
+    other.merge(&[&path], job).unwrap();
+    other.compare(&export, &path, job).unwrap_err();
+    other.export(&export).unwrap().write_sqlite(&path, job).unwrap_err();
     sandbox.run("--db games.db build grundy --to 9 --time-limit 0.1").fails(3, "waiting");
+}
+
+#[test]
+fn threads_read_one_file_on_their_own_connections_while_another_writes() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "grundy --to 9000");
+    let database = Database::at(sandbox.path("games.db"));
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            for _ in 0..10 {
+                database.build(&[Build::new("nim", "1e5").unwrap()], &mut Job::default()).unwrap();
+                database.remove(&Remove::new("nim"), &mut Job::default()).unwrap();
+            }
+        });
+        let mut query = Query::default();
+        query.sources = Sources::Database;
+        let read = || {
+            while !writer.is_finished() {
+                let answer =
+                    database.tablebase().unwrap().query(&"grundy:13".parse().unwrap(), &query);
+                assert_eq!(answer.unwrap().value, Some(Nimber(3)));
+            }
+        };
+        std::thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(read)));
+    });
+    assert!(sandbox.ok("--db games.db verify").ends_with("No damage in 1 table.\n"));
 }

@@ -97,7 +97,7 @@ fn a_killed_merge_or_pack_is_atomic() {
             sandbox.ok("--db target.db verify");
             sandbox.ok(command);
             assert_eq!(sandbox.tables("target.db"), after);
-            sandbox.shell("rm -f .nimbase-*.tmp").ok();
+            assert!(!sandbox.files().iter().any(is_leftover), "{:?}", sandbox.files());
         }
     }
 }

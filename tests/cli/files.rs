@@ -53,3 +53,35 @@ fn a_lock_file_of_another_user_does_not_stop_a_build() {
     sandbox.shell("touch games.db-lock; chmod 0 games.db-lock").ok();
     sandbox.run_unprivileged(build).fails(1, "games.db-lock: Permission denied");
 }
+
+#[test]
+fn what_a_killed_writer_leaves_is_cleared_and_what_a_live_one_writes_is_not() {
+    let sandbox = Sandbox::new();
+    let is_written = |name: &String| sandbox.path(name).metadata().is_ok_and(|file| file.len() > 0);
+    for options in ["-o rows.csv", "-o rows.sqlite"] {
+        let mut writer = sandbox.start(&format!("export nim --to 1e12 {options}"));
+        while !sandbox.files().iter().any(is_written) {
+            assert!(writer.try_wait().unwrap().is_none());
+        }
+        sandbox.signal(&writer, "STOP");
+        let hidden = sandbox.files();
+        sandbox.ok("pack kayles -o packed.db");
+        let is_spared = sandbox.path(&hidden[0]).exists();
+        writer.kill().and_then(|()| writer.wait()).unwrap();
+        assert!(is_spared);
+        sandbox.ok("pack kayles -o packed.db");
+        assert_eq!(sandbox.files(), ["packed.db"]);
+        sandbox.shell("rm packed.db").ok();
+    }
+}
+
+#[test]
+fn an_export_spares_a_database_that_is_locked_damaged_or_newer() {
+    let sandbox = Sandbox::new();
+    for sql in ["BEGIN EXCLUSIVE", "DROP TABLE checkpoints", "PRAGMA user_version = 99"] {
+        sandbox.ok("pack kayles -o other.db");
+        let connection = sandbox.sqlite("other.db");
+        connection.execute_batch(sql).unwrap();
+        sandbox.run("export grundy --to 5 -o other.db").fails(2, "is a nimbase database");
+    }
+}

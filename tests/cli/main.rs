@@ -24,6 +24,7 @@ mod misere;
 mod pipes;
 mod play;
 mod plot;
+mod progress;
 mod public_api;
 mod query;
 mod recorded;

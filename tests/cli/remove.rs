@@ -1,6 +1,8 @@
 //! Deleting tables.
 
-use crate::support::Sandbox;
+use nimbase::{Database, Remove};
+
+use crate::support::{Sandbox, assert_interrupted, job_until};
 
 #[test]
 fn a_ruleset_a_kind_or_one_box_is_removed_and_its_space_is_given_back() {
@@ -71,4 +73,22 @@ fn a_graph_goes_with_all_that_was_derived_from_it() {
     sandbox.build("games.db", "graph-g --edges moves.csv; graph-g --misere");
     assert_eq!(sandbox.ok("--db games.db remove graph-g --table values").lines().count(), 2);
     assert_eq!(sandbox.block_count("games.db"), 0);
+}
+
+#[test]
+fn a_removal_stops_at_any_stage_and_leaves_a_whole_file() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "nim --to 3e6; grundy --to 2e5");
+    let (database, before) = (Database::at(sandbox.path("games.db")), sandbox.read("games.db"));
+    let mut cancelled = job_until(|_, _| false);
+    cancelled.cancel.cancel();
+    assert_interrupted(database.remove(&Remove::new("nim"), &mut cancelled));
+    assert!(sandbox.read("games.db") == before);
+
+    // The table is gone by the time that the file is shrunk.
+    let mut job = job_until(|task, done| task == "writing the file" && done > 700);
+    database.remove(&Remove::new("grundy"), &mut job).unwrap();
+    assert_eq!(sandbox.read("games.db").len(), before.len());
+    assert_eq!(sandbox.files(), ["games.db"]);
+    assert!(sandbox.ok("--db games.db verify").ends_with("No damage in 1 table.\n"));
 }

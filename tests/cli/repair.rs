@@ -15,7 +15,7 @@ struct Observer {
 
 impl Progress for Observer {
     fn begin(&mut self, task: &str, done: u64, _total: u64) {
-        if !["reading the catalogue", "copying blocks", "checking saved blocks"].contains(&task) {
+        if task.contains(|letter: char| letter.is_ascii_digit()) {
             self.starts.push(done);
             if self.starts.len() > self.spared_runs {
                 self.cancel.iter().for_each(CancelToken::cancel);

@@ -1,5 +1,7 @@
 //! Tables that a user keeps in the database are no damage, and survive every command.
 
+use std::os::unix::fs::MetadataExt;
+
 use rusqlite::types::Value;
 
 use crate::support::Sandbox;
@@ -99,6 +101,64 @@ fn plain_columns_and_indexes_may_be_added_to_our_tables() {
     sandbox.ok("--db games.db verify");
     assert_eq!(rows(&sandbox, "SELECT note FROM catalogue"), [[Value::Text("mine".into())]]);
     assert_eq!(sandbox.files(), ["games.db"]);
+
+    sandbox.execute("games.db", "UPDATE blocks SET seen = start + 1");
+    let queries =
+        [NOTE_QUERIES[5], "SELECT * FROM catalogue", "SELECT * FROM blocks ORDER BY start"];
+    let before = queries.map(|select| rows(&sandbox, select));
+    sandbox.overwrite_root_page("games.db", "blocks_by_start");
+    sandbox.run("--db games.db build grundy --to 9000").fails(0, "repairing");
+    assert!(queries.map(|select| rows(&sandbox, select)) == before);
+}
+
+#[test]
+fn the_id_of_a_removed_table_is_never_given_again() {
+    let sandbox = Sandbox::new();
+    sandbox.build("games.db", "kayles --to 999; 0.007 --to 99");
+    sandbox.build("other.db", "0.14 --to 99");
+    sandbox.execute(
+        "games.db",
+        "CREATE TABLE seen (id UNIQUE); INSERT INTO seen SELECT id FROM catalogue",
+    );
+    sandbox.ok("--db games.db remove 0.007");
+    for write in
+        ["build 0.14 --to 99", "merge other.db", "query 0.14:99 --save", "build 0.14 --to 9"]
+    {
+        if write.ends_with("--to 9") {
+            sandbox.overwrite_root_page("games.db", "blocks_by_start");
+        }
+        sandbox.ok(&format!("--db games.db {write}"));
+        sandbox.execute(
+            "games.db",
+            "INSERT INTO seen SELECT id FROM catalogue WHERE ruleset = '0.14'",
+        );
+        sandbox.ok("--db games.db remove 0.14");
+    }
+    assert_eq!(rows(&sandbox, "SELECT * FROM seen").len(), 6);
+    assert_eq!(sandbox.ok("--db games.db info").lines().count(), 2);
+    sandbox.ok("--db games.db verify");
+}
+
+#[test]
+fn an_open_connection_goes_on_after_a_removal_or_a_repair() {
+    for journal_mode in ["DELETE", "MEMORY"] {
+        let sandbox = Sandbox::new();
+        sandbox.build("games.db", "grundy --to 2e5; kayles --to 999; nim --to 9");
+        let inode = || sandbox.path("games.db").metadata().unwrap().ino();
+        let (connection, first_inode) = (sandbox.sqlite("games.db"), inode());
+        connection.pragma_update(None, "journal_mode", journal_mode).unwrap();
+        connection.execute_batch("CREATE TABLE notes (text)").unwrap();
+        // Each of them moves the user's table within the file.
+        for damage in ["", "UPDATE catalogue SET digest = ''", "DELETE FROM catalogue"] {
+            connection.execute_batch(damage).unwrap();
+            let command = if damage.is_empty() { "remove grundy" } else { "build kayles --to 999" };
+            sandbox.ok(&format!("--db games.db {command}"));
+            connection.execute("INSERT INTO notes VALUES (?)", [command]).unwrap();
+        }
+        assert_eq!((rows(&sandbox, "SELECT * FROM notes").len(), inode()), (3, first_inode));
+        assert_eq!(rows(&sandbox, "PRAGMA integrity_check"), [[Value::Text("ok".into())]]);
+        assert_eq!(sandbox.files(), ["games.db", "games.db.damaged", "games.db.damaged-2"]);
+    }
 }
 
 #[test]
@@ -131,8 +191,8 @@ fn a_damaged_table_of_the_users_is_no_damage_and_a_repair_names_it() {
     assert_eq!(rows(&sandbox, "PRAGMA integrity_check"), [[Value::Text("ok".into())]]);
 }
 
-/// A file with a graph and Kayles, and the user's copies of the rows of an older, longer table that
-/// had the graph's id.
+/// A file with a graph and Kayles, and the user's copies of the rows of an older, longer table under
+/// the graph's id.
 fn with_outdated_copies() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.build("games.db", "grundy --to 1e5");
@@ -144,8 +204,8 @@ fn with_outdated_copies() -> Sandbox {
         "INSERT INTO history SELECT * FROM catalogue;
          CREATE TABLE old_blocks AS SELECT * FROM blocks",
     );
-    sandbox.ok("--db games.db remove grundy");
-    assert_eq!(sandbox.block_count("games.db"), 0);
+    // As release 1.1.0 removed a table, which freed its id.
+    sandbox.execute("games.db", "DELETE FROM catalogue; DELETE FROM blocks");
     sandbox.write("moves.csv", "from,to\na,b\nb,c\nc,\n");
     sandbox.build("games.db", "graph(mine) --edges moves.csv; kayles --to 1000");
     sandbox
