@@ -71,7 +71,7 @@ class Component:
 
 @final
 class Move:
-    """A move. It also has its own game's fields, such as `take`, `places`, or `row` and `column`."""
+    """A move. It also has its own game's fields, such as `take`, `places` or `row`."""
 
     @property
     def component(self) -> int: ...
@@ -98,6 +98,7 @@ class Sum:
     def __new__(cls, *parts: Hashable) -> Self: ...
     @property
     def parts(self) -> tuple[Any, ...]: ...
+    def __getnewargs__(self) -> tuple[Any, ...]: ...
 
 @final
 class Options:

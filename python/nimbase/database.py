@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
 from ._native import Answer, Options
 from .errors import Error, InputError
+from .names import state_name
 from .reports import Comparison, Info, Picture, Table, Verification
 from .solver import Moves, State
 
@@ -82,7 +84,7 @@ def node(graph: str, name: object) -> str:
     >>> node("queens", (3, 5))
     'graph("queens"):"(3, 5)"'
     """
-    return f"graph({_quoted(graph)}):{_quoted(name)}"
+    return f"graph({_quoted(graph)}):{_quoted(state_name(name))}"
 
 
 class Database:
@@ -96,7 +98,8 @@ class Database:
     ) -> None:
         further = [also] if isinstance(also, str | os.PathLike) else also
         main = None if path is None else os.path.abspath(_path(path))
-        self._files = _native.Files(main, [os.path.abspath(_path(file)) for file in further])
+        self._paths = main, [os.path.abspath(_path(file)) for file in further]
+        self._files = _native.Files(*self._paths)
         if create:
             self._files.create(_DEFAULT_OPTIONS)
         self._tablebase = _native.Tablebase(self._files)
@@ -105,6 +108,11 @@ class Database:
     def path(self) -> Path | None:
         """The file that is written."""
         return self._files.path()
+
+    def __reduce__(self) -> tuple[Callable[[], Database], tuple[()]]:
+        """Another process opens the same files."""
+        main, also = self._paths
+        return partial(Database, main, also=also), ()
 
     def __repr__(self) -> str:
         return f"<Database {self.path}>"
@@ -182,7 +190,7 @@ class Database:
         *,
         roots: Iterable[State],
         moves: Moves[State],
-        node_name: Callable[[State], str] = str,
+        node_name: Callable[[State], str] = state_name,
         cycles: bool = False,
         replace: bool = False,
         **work: Unpack[Work],
@@ -193,6 +201,8 @@ class Database:
         If `moves` raises an exception, or the states need more than 2 GiB or `memory_limit`,
         nothing is stored.
         """
+        # `node` has to find the states, and `str` names a set by the order in which it was made.
+        node_name = state_name if node_name is str else node_name
         game, flags = (roots, moves, node_name), (bool(cycles), bool(replace))
         ruleset = f"graph({_quoted(name)})"
         return Table(**self._files.build_graph(ruleset, game, flags, Options(**work)))

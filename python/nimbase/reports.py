@@ -64,10 +64,26 @@ class Comparison:
         return self.differences == 0 and self.unreached == 0
 
 
+@dataclass(frozen=True)
+class _Drawn:
+    """A picture in both formats, as it is pickled."""
+
+    svg_text: str
+    png_or_refusal: bytes | Error
+
+    def svg(self) -> str:
+        return self.svg_text
+
+    def png(self) -> bytes:
+        if isinstance(self.png_or_refusal, Error):
+            raise self.png_or_refusal
+        return self.png_or_refusal
+
+
 class Picture:
     """A picture, which a notebook shows by itself."""
 
-    def __init__(self, native: _native.Picture) -> None:
+    def __init__(self, native: _native.Picture | _Drawn) -> None:
         self._native = native
 
     @property
@@ -89,6 +105,12 @@ class Picture:
             Path(path).write_bytes(self.png if suffix == ".png" else self.svg.encode())
         except OSError as error:
             raise Error(str(error)) from error
+
+    def __reduce__(self) -> tuple[type["Picture"], tuple[_Drawn]]:
+        try:
+            return Picture, (_Drawn(self.svg, self.png),)
+        except Error as refusal:
+            return Picture, (_Drawn(self.svg, refusal),)
 
     def _repr_svg_(self) -> str:
         return self.svg

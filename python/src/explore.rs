@@ -49,6 +49,10 @@ impl Sum {
         self.parts.bind(py).hash()
     }
 
+    fn __getnewargs__(&self) -> &Py<PyTuple> {
+        &self.parts
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let parts = self.parts.bind(py).iter().map(|part| Ok(part.repr()?.to_string()));
         Ok(format!("Sum({})", parts.collect::<PyResult<Vec<_>>>()?.join(", ")))

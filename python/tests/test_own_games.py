@@ -1,8 +1,11 @@
+import collections
+import dataclasses
 import random
 from functools import cache, reduce
 from operator import xor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import nimbase
@@ -127,3 +130,39 @@ def test_a_graph_is_loaded_from_a_file(db, caplog):
     Path("moves.txt").write_text("3 2\n3 2\n2 1\n")
     assert db.load_graph("graph(g)", "moves.txt", format="counted").entries == 3
     assert [db.query(f"graph(g):{node}").value for node in (1, 2, 3)] == [0, 1, 0]
+
+
+@dataclasses.dataclass(frozen=True)
+class Board:
+    free: frozenset
+    comment: str = dataclasses.field(default="", compare=False)
+
+
+Turn = collections.namedtuple("Turn", "free left")
+# These collide in a small hash table, so their order in a set is that in which they were added.
+UP, DOWN = frozenset([0, 8, 16]), frozenset([16, 8, 0])
+
+
+@pytest.mark.parametrize(
+    "one, other, name",
+    [
+        (UP, DOWN, "frozenset({0, 8, 16})"),
+        ((UP,), (DOWN,), "(frozenset({0, 8, 16}),)"),
+        (frozenset([UP, "a"]), frozenset(["a", DOWN]), "frozenset({'a', frozenset({0, 8, 16})})"),
+        (Board(UP, "first"), Board(DOWN), "Board(free=frozenset({0, 8, 16}))"),
+        (Turn(UP, 2), Turn(DOWN, 2.0), "Turn(free=frozenset({0, 8, 16}), left=2)"),
+        ((4 / 2, 0.5, "a"), (np.int64(2), np.float64(0.5), np.str_("a")), "(2, 0.5, 'a')"),
+    ],
+)
+def test_equal_states_have_one_name(db, one, other, name):
+    assert one == other and repr(one) != repr(other)
+    for state in one, other:
+        # The second build would be refused if its graph differed.
+        db.build_graph("g", roots=[state], moves=lambda state: [] if state == "end" else ["end"])
+    for state in one, other, name:
+        assert db.query(nimbase.node("g", state)).value == 1
+
+
+def test_a_state_that_is_named_by_its_address_is_refused(db):
+    with pytest.raises(nimbase.InputError, match="no lasting name"):
+        db.build_graph("g", roots=[(1, object())], moves=lambda _: [])
