@@ -111,7 +111,7 @@ fn names_stay_text() {
 fn both_encodings_of_an_accent_are_one_node_and_letter_case_counts() {
     let sandbox = Sandbox::new();
     sandbox.write("moves.csv", "café,end\ncafe\u{301},near\nnear,end\nNear,\nend,\n");
-    sandbox.ok(LOAD);
+    sandbox.run(LOAD).fails(0, "`near` and `Near` are different nodes; check for typos");
     assert_eq!(sandbox.json("--db games.db query graph-g:Near")["value"], 0);
     for name in ["café", "cafe\u{301}"] {
         assert_eq!(sandbox.json(&format!("--db games.db query 'graph-g:\"{name}\"'"))["value"], 2);

@@ -1,6 +1,10 @@
 //! Making a game of an edge list: each edge is a move.
 
+use std::hash::BuildHasher;
+
 use bytesize::ByteSize;
+use rustc_hash::FxBuildHasher;
+use unicode_normalization::UnicodeNormalization;
 
 use super::solve::{Cycles, solve};
 use super::{Graph, GraphRules};
@@ -10,11 +14,31 @@ use crate::family::Prepared;
 use crate::input::edges::{Direction, EdgeList};
 use crate::progress::Progress;
 use crate::text::{counted, joined, quoted};
+use crate::theory::NodeId;
 
 /// The least that a value and a place in the order by name take.
 const SOLVED_NODE_BYTES: usize = 12;
 /// Nodes without moves that are listed by name.
 const LISTED_ENDS: usize = 20;
+
+/// Two nodes whose names differ only in letter case or width.
+fn look_alikes(graph: &Graph, budget: &Budget) -> Result<Option<[NodeId; 2]>> {
+    let names = &graph.names;
+    if names.iter().all(|name| name.is_ascii() && !name.contains(char::is_uppercase)) {
+        return Ok(None);
+    }
+    let folded = |id| names.get(id).nfkc().collect::<String>().to_lowercase();
+    let mut hashed = Vec::with_capacity(names.len());
+    for id in graph.moves.ids() {
+        budget.check_at(id.0.into())?;
+        hashed.push((FxBuildHasher.hash_one(folded(id)), id));
+    }
+    hashed.sort_unstable();
+    let same_hash = hashed.array_windows().filter(|[one, other]| one.0 == other.0);
+    Ok(same_hash
+        .map(|pair| pair.map(|(_, id)| id))
+        .find(|&[one, other]| folded(one) == folded(other)))
+}
 
 impl GraphRules {
     pub(super) fn import(
@@ -35,6 +59,10 @@ impl GraphRules {
         // What could not be stored is refused before it is solved. Its blocks are about its size.
         budget
             .fits(ByteSize((2 * graph.bytes() + SOLVED_NODE_BYTES * graph.names.len()) as u64))?;
+        if let Some(ids) = look_alikes(&graph, budget)? {
+            let [one, other] = ids.map(|id| quoted(graph.names.get(id)));
+            progress.note(&format!("{one} and {other} are different nodes; check for typos"));
+        }
         let solved = solve(graph, cycles, budget)?;
         for (is_declared, description) in [
             (true, "declared with no moves (lost)"),

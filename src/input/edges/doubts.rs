@@ -32,25 +32,25 @@ pub fn check_comment(line: &str, is_row: impl FnOnce(&str) -> bool) -> Result<()
     Err(Error::input("is this a comment, or a row? Put a space after the #, or a name in quotes"))
 }
 
-/// Refuses a first row of two words that no other row has, since it may name the columns.
+/// Refuses a first row of words that no other row has, since it may be a header or a title.
 pub fn check_unknown_header(list: &EdgeList) -> Result<()> {
-    let is_first = |id: &NodeId| id.index() < 2;
     let is_word = |name: &str| {
         name.starts_with(char::is_alphabetic)
             && name.chars().all(|c| c.is_alphanumeric() || " _-.()".contains(c))
     };
     let is_letter = |name: &str| name.len() == 1 && is_word(name);
-    let mut edges = list.edges();
-    if edges.next() == Some((NodeId(0), &[NodeId(1)]))
-        && list.names.len() > 2
-        && !list.declared[1]
-        && list.names.iter().take(2).all(is_word)
+    let mut edges = list.edges().peekable();
+    let pair = edges.next_if(|&edge| edge == (NodeId(0), &[NodeId(1)]) && !list.declared[1]);
+    let count = if pair.is_some() { 2 } else { 1 };
+    let is_first = |id: &NodeId| id.index() < count;
+    if list.names.len() > count
+        && list.names.iter().take(count).all(is_word)
         && !list.names.iter().all(is_letter)
         && !edges.any(|(from, to)| is_first(&from) || to.iter().any(is_first))
     {
         return Err(Error::input(
-            "is this a header or a move? No other row has its names. Delete a header. Above a \
-            move, put `from,to` or `from to`; in an adjacency list, a colon after its first name",
+            "is this a header or a row? No other row has its names. Delete a header. Above a \
+            row, put `from,to` or `from to`; in an adjacency list, a colon after its first name",
         ));
     }
     Ok(())

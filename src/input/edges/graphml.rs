@@ -82,9 +82,7 @@ impl Parser<'_> {
                 self.alias +=
                     &quick_xml::escape::unescape(&format!("&{};", &**entity)).map_err(bad_xml)?;
             }
-            Event::Eof if !self.open.is_empty() => {
-                return Err(Error::input("the file ends inside an element; was it cut off?"));
-            }
+            Event::Eof if !self.open.is_empty() => return Err(Error::input("the file is cut off")),
             Event::Eof => {
                 let direction =
                     self.outermost.ok_or_else(|| Error::input("the file has no <graph>"))?;

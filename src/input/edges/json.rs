@@ -113,7 +113,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn note_direction(&mut self, object: &Object<'_>) {
-        let is_end = |key: &str| HEADERS.as_flattened().contains(&&*key.to_ascii_lowercase());
+        let is_end = |key| HEADERS.as_flattened().iter().any(|end| end.eq_ignore_ascii_case(key));
         for (key, value) in object.0.iter().filter(|(key, _)| !is_end(key)) {
             let stated = Direction::of_attribute(key, value.get().trim_matches('"'));
             self.builder.note_direction(stated);
@@ -200,6 +200,7 @@ impl<'a> Reader<'a, '_> {
     fn name(&self, value: &RawValue) -> Result<String> {
         let written = value.get();
         let whole = match written.parse::<f64>() {
+            Ok(_) if !written.contains(['.', 'e', 'E']) => written.to_owned(),
             Ok(number) if number.fract() == 0.0 && number.abs() <= LARGEST_JSON_NUMBER as f64 => {
                 number.to_string()
             }
@@ -208,8 +209,8 @@ impl<'a> Reader<'a, '_> {
             _ => python_repr(value, 0)?,
         };
         // A key is always a string, so Python writes the node 1.0 as "1.0" there.
-        let forms = [written, &whole, &format!("{whole}.0")];
-        Ok(forms.into_iter().find_map(|form| self.keys.get(form)).unwrap_or(&whole).clone())
+        let key = self.keys.get(written).or(self.keys.get(&whole));
+        Ok(key.or_else(|| self.keys.get(&(whole.clone() + ".0"))).cloned().unwrap_or(whole))
     }
 }
 

@@ -7,12 +7,12 @@ use crate::input::cells::{DELIMITERS, trimmed};
 
 /// Refuses a row that seems to be in another format than those that may have it.
 pub fn check(row: &str, allowed: &[EdgeFormat]) -> Result<()> {
-    let starts_with = |start: &str| starts_with(trimmed(row), start);
-    if ["graph [", "*vertices ", "%%matrixmarket"].into_iter().any(starts_with) {
+    let row = trimmed(row);
+    if ["graph [", "*vertices ", "%%matrixmarket"].iter().any(|start| starts_with(row, start)) {
         let cause = "GML, Pajek's format and Matrix Market are not read; save the graph as GraphML";
         return Err(Error::input(cause));
     }
-    match format_of(trimmed(row)).filter(|format| !allowed.contains(format)) {
+    match format_of(row).filter(|format| !allowed.contains(format)) {
         Some(format) => Err(Error::input(format!(
             "the file looks like another format, which needs {}; CSV may need a header `from,to`",
             format.choice()

@@ -201,6 +201,7 @@ fn doubtful_files_are_refused_with_the_line() {
         (None, "from,to\nproblem # 1,end\n", "line 2: does the # in `problem # 1`"),
         (None, "src,dst\na,b\n", "line 1: is this a header"),
         (None, "V1,V2\n2,1\n1,0\n", "line 1: is this a header"),
+        (None, "My game,\n2,1\n", "line 1: is this a header"),
         (None, "u v\n2 1\n1 0\n", "line 1: is this a header"),
         (None, "0,1\n1,0\n2,1\n2,0\n", "the header that pandas gives"),
         (None, "a,b\nfrom,to\nb,c\n", "line 1: this reads as a row but stands above the header"),

@@ -11,11 +11,11 @@ use crate::text::joined;
 /// Where a file has the columns of a table.
 pub enum Places {
     /// The place of each column.
-    OfColumns(Vec<usize>),
+    Columns(Vec<usize>),
     /// It is a b-file whose index stands for all the key columns.
-    OfIndexAndTerm([usize; 2]),
+    IndexAndTerm([usize; 2]),
     /// It is the b-file of a list, whose index says where in the list each term stands.
-    OfTermAndIndex([usize; 2]),
+    TermAndIndex([usize; 2]),
 }
 
 impl Database {
@@ -44,7 +44,7 @@ impl Database {
                     let cause = format!("the header has two columns named `{}`", header[place]);
                     return Err(Error::input(cause).at(file.name().display()));
                 }
-                return Ok((part, Places::OfColumns(places)));
+                return Ok((part, Places::Columns(places)));
             }
         }
         for part in parts() {
@@ -55,7 +55,7 @@ impl Database {
             if let ([_], &[index, term]) = (names, &unnamed[..])
                 && table.ruleset.tables().is_sequence(part.selection.view)
             {
-                return Ok((part, Places::OfTermAndIndex([term, index])));
+                return Ok((part, Places::TermAndIndex([term, index])));
             }
             let mut unnamed = unnamed.into_iter();
             let places = names.iter().map(|name| place_of(name).or_else(|| unnamed.next()));
@@ -66,7 +66,7 @@ impl Database {
                     job.progress
                         .note(&format!("the columns {own} were read as {}", names.join(", ")));
                 }
-                return Ok((part, Places::OfColumns(places)));
+                return Ok((part, Places::Columns(places)));
             }
         }
         let part = self.part(table, None, smallest_bound(measure, 1))?;
@@ -76,7 +76,7 @@ impl Database {
             && !names_a_key
             && table.ruleset.tables().key_of_term(part.selection.view, 0).is_some()
         {
-            return Ok((part, Places::OfIndexAndTerm([index, term])));
+            return Ok((part, Places::IndexAndTerm([index, term])));
         }
         let cause = format!(
             "the file does not have the columns of the table `{}`, which are {}; name them in a header, or \

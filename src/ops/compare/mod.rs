@@ -115,11 +115,11 @@ impl Database {
                     .count()
             }
         };
-        let is_indexed = matches!(places, Places::OfTermAndIndex(_));
+        let is_indexed = matches!(places, Places::TermAndIndex(_));
         let sent = match places {
-            Places::OfColumns(places) => file.read(&places, numeric, &budget)?,
-            Places::OfTermAndIndex(places) => file.read(&places, places.len(), &budget)?,
-            Places::OfIndexAndTerm(places) => {
+            Places::Columns(places) => file.read(&places, numeric, &budget)?,
+            Places::TermAndIndex(places) => file.read(&places, places.len(), &budget)?,
+            Places::IndexAndTerm(places) => {
                 let mut sent = file.read(&places, places.len(), &budget)?;
                 sent.replace_indices(|index| tables.key_of_term(view, index));
                 sent
