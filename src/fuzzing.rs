@@ -6,6 +6,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use crate::budget::{Budget, Limits};
+use crate::engine::PositionList;
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, NodeName};
 use crate::games::{Position, Ruleset};
@@ -14,7 +15,6 @@ use crate::input::edges::{EdgeFormat, read_edges};
 use crate::notation::Measure;
 use crate::ops::plan::read_plan;
 use crate::ops::play::Referee;
-use crate::ops::query::PositionList;
 use crate::progress::Silent;
 use crate::store::Store;
 use crate::store::codec::{

@@ -66,8 +66,8 @@ mod budget;
 mod cli;
 #[cfg(test)]
 mod conformance;
+mod engine;
 mod error;
-mod family;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -80,6 +80,7 @@ mod ops;
 mod picture;
 mod progress;
 mod store;
+mod tables;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -91,8 +92,8 @@ pub use budget::{CancelToken, Limits, Stop};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main as command_line, run_program};
+pub use engine::{Answer, ComponentAnswer, ListedMove, MoveChoice, Query, Tablebase};
 pub use error::{Error, Fault, Result};
-pub use family::{Source, Sources, Summary, View};
 pub use games::chomp::Bite;
 pub use games::graphs::NodeName;
 pub use games::heaps::HeapMove;
@@ -102,7 +103,6 @@ pub use games::wythoff::Pair;
 pub use games::{Move, Position, Ruleset};
 pub use input::edges::EdgeFormat;
 pub use notation::Bound;
-pub use ops::query::{Answer, ComponentAnswer, ListedMove, MoveChoice, Query, Tablebase};
 pub use ops::{
     Build, BuildReport, Comparison, Database, Depth, Difference, EdgeFile, Export, ExportFormat,
     Gap, GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo,
@@ -111,6 +111,7 @@ pub use ops::{
 pub use picture::Picture;
 pub use progress::Progress;
 pub use store::{Cell, Kind};
+pub use tables::{Source, Sources, Summary, View};
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Nimber, Outcome, Play, Remoteness, Solver};
 #[doc(hidden)]

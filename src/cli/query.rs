@@ -10,14 +10,14 @@ use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
 use super::render::{self, Reply};
 use super::{Settings, Status};
 use crate::Job;
+use crate::engine::PositionList;
+use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::error::{Error, Result};
-use crate::family::Sources;
 use crate::games::parse_position;
 use crate::games::{Position, Ruleset};
 use crate::input::{LineNumber, Lines, title_note};
 use crate::notation::parse_number;
-use crate::ops::query::PositionList;
-use crate::ops::query::{MoveChoice, Query, Tablebase};
+use crate::tables::Sources;
 use crate::theory::Play;
 
 /// A list that is answered with `--save` saves this often, and at this many findings.

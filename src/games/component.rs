@@ -8,9 +8,9 @@ use serde::{Serialize, Serializer};
 use super::dispatch::Member;
 use super::{Component, Move, Ruleset, with_component, with_move};
 use crate::error::Result;
-use crate::family::{Appearance, Context, Family, KnownWin, LoneRemoteness, Steps, Style};
 use crate::notation::{Bound, TypedMove};
 use crate::picture::Drawing;
+use crate::tables::{Appearance, Context, Family, KnownWin, LoneRemoteness, Steps, Style};
 use crate::theory::Heap;
 
 const OWN_MOVES: &str = "a component is only given its own moves";

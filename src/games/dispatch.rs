@@ -2,7 +2,7 @@
 
 use super::oracle::Probes;
 use super::{Component, Move, Ruleset};
-use crate::family::Appearance;
+use crate::tables::Appearance;
 
 /// A family's place in the closed enums.
 pub trait Member: Appearance {
@@ -44,7 +44,7 @@ macro_rules! families {
         /// One independent part of a position.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum Component {
-            $($family($module::$family, <$module::$family as $crate::family::Family>::State),)*
+            $($family($module::$family, <$module::$family as $crate::tables::Family>::State),)*
         }
 
         /// A move in one component.

@@ -46,5 +46,5 @@ families! {
 /// The patterns of every family's small components.
 #[cfg(test)]
 pub fn samples() -> Vec<&'static str> {
-    each_family!(|F| <F as crate::family::Family>::SAMPLES).concat()
+    each_family!(|F| <F as crate::tables::Family>::SAMPLES).concat()
 }

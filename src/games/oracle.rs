@@ -12,9 +12,9 @@ use super::saved::{Journal, Saved, move_records, replay};
 use super::{AllProbes, Component, Move, each_family, with_component};
 use crate::budget::{Budget, Cost};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Context, Probe, Reason, Source, Steps, Visit};
 use crate::store::codec::SolvedRecord;
 use crate::store::{Kind, Stored};
+use crate::tables::{Builder, Context, Probe, Reason, Source, Steps, Visit};
 use crate::theory::cycles::Label;
 use crate::theory::{Fact, Nimber, Outcome, Play};
 

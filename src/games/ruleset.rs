@@ -5,9 +5,9 @@ use std::fmt;
 use super::{Rules, with_rules};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::{Family, Tables, no_misere_tables};
 use crate::notation::{Bound, Measure};
 use crate::store::Kind;
+use crate::tables::{Family, Tables, no_misere_tables};
 
 /// The rules of one game, written as on the command line.
 ///

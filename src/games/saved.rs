@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Component, Move, Ruleset};
 use crate::error::{Error, Result};
-use crate::family::{Context, Visit};
 use crate::notation::Measure;
 use crate::store::codec::{MoveRecords, SolvedRecord};
 use crate::store::{Kind, SolvedSet, SolvedTable, Stored};
+use crate::tables::{Context, Visit};
 use crate::theory::{Fact, Nimber, Outcome, Play};
 
 /// A larger record would not fit in a block beside others.

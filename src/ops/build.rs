@@ -6,11 +6,11 @@ use super::repair::{WillBuild, open_or_repair};
 use super::{Database, Import, Job, TableInfo, catalogue};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Builder, Built, Layout, check_room};
 use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::progress::Progress;
 use crate::store::{Kind, Store, Table, WriteLock};
+use crate::tables::{Builder, Built, Layout, check_room};
 use crate::theory::Play;
 
 /// A game to build, and how far.

@@ -3,9 +3,9 @@
 use super::solved::SolvedLayout;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
-use crate::family::Layout;
 use crate::games::Ruleset;
 use crate::store::{Damage, Key, Kind, Store, Stored, Table};
+use crate::tables::Layout;
 
 /// One table of a file.
 pub struct Listed {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
-use super::query::Tablebase;
 use crate::budget::{Budget, Limits};
+use crate::engine::Tablebase;
 use crate::error::{Error, Result};
 use crate::store::{NewFile, Shelf, Store, is_nimbase_file, is_same_file};
 use crate::text::shell_word;

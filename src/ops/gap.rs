@@ -10,10 +10,10 @@ use super::{Database, Job, catalogue};
 use crate::advice;
 use crate::budget::{Cost, Stop};
 use crate::error::{Error, Result};
-use crate::family::shortage;
 use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::store::Kind;
+use crate::tables::shortage;
 use crate::text::{counted, shortened};
 
 /// More memory than this, or more seconds, is beyond any machine.
@@ -52,25 +52,25 @@ pub fn limit_behind(error: Error) -> Result<Option<Stop>> {
 }
 
 impl Gap {
-    pub(super) fn new(missing: String, stop: Option<Stop>) -> Self {
+    pub(crate) fn new(missing: String, stop: Option<Stop>) -> Self {
         Self { missing, stop, remedy: None, search: None }
     }
 
     /// The gap in `what` is known `of` a position, such as "the value of" a component.
-    pub(super) fn about(what: &str, of: &dyn fmt::Display, stop: Option<Stop>) -> Self {
+    pub(crate) fn about(what: &str, of: &dyn fmt::Display, stop: Option<Stop>) -> Self {
         Self::new(format!("{what} {}", shortened(&of.to_string(), 100)), stop)
     }
 
     /// The gap that an error leaves, or the error itself if it is a real failure.
-    pub(super) fn left_by(error: Error, what: &str, of: &dyn fmt::Display) -> Result<Self> {
+    pub(crate) fn left_by(error: Error, what: &str, of: &dyn fmt::Display) -> Result<Self> {
         Ok(Self::about(what, of, limit_behind(error)?))
     }
 
-    pub(super) fn with_remedy(self, remedy: Remedy) -> Self {
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }
 
-    pub(super) fn with_search(self, search: Option<Cost>) -> Self {
+    pub(crate) fn with_search(self, search: Option<Cost>) -> Self {
         Self { search, ..self }
     }
 

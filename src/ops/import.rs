@@ -7,11 +7,11 @@ use super::Job;
 use crate::advice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::Prepared;
 use crate::games::Ruleset;
 use crate::input::edges::{EdgeFormat, EdgeListBuilder, read_edges};
 use crate::input::{Lines, title_note};
 use crate::limits::EDGE_LIST_BYTES;
+use crate::tables::Prepared;
 use crate::text::quoted;
 
 /// A file that lists the edges of a graph.

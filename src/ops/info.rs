@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::Database;
 use super::catalogue::{self, Listed};
 use crate::error::Result;
-use crate::family::Layout;
 use crate::store::Stored;
+use crate::tables::Layout;
 use crate::text::natural_order;
 use crate::theory::Heap;
 

@@ -1,11 +1,11 @@
 //! What users do, as library calls. Nothing here prints, and nothing names a game.
 
 mod build;
-mod catalogue;
+pub mod catalogue;
 mod compare;
 mod database;
 mod export;
-mod gap;
+pub mod gap;
 mod import;
 mod info;
 mod job;
@@ -15,7 +15,6 @@ pub mod plan;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod play;
 mod plot;
-pub mod query;
 mod remove;
 mod repair;
 mod sample;

@@ -1,14 +1,14 @@
 //! Keeping what queries have found.
 
-use super::query::Tablebase;
 use super::solved::{SolvedLayout, confirms};
 use super::{Database, Job, TableInfo, catalogue};
+use crate::engine::Tablebase;
 use crate::error::{Error, Result};
-use crate::family::{Builder, Context, Sources};
 use crate::games::saved::Journal;
 use crate::games::{Component, Oracle};
 use crate::store::codec::SolvedRecord;
 use crate::store::{Records, Shelf, Stored};
+use crate::tables::{Builder, Context, Sources};
 
 impl Database {
     /// Stores in the main file what the tablebase has found out since it was told to

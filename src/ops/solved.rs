@@ -1,14 +1,14 @@
 //! The table of solved positions, which every ruleset can have.
 
-use super::query::{MoveChoice, Query, Tablebase};
 use crate::budget::Budget;
+use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Context, Estimate, Layout, Sources};
 use crate::games::saved::read_moves;
 use crate::games::{Component, Oracle, Position, Ruleset};
 use crate::notation::Bound;
 use crate::store::codec::{SolvedRecord, decode_solved};
 use crate::store::{Block, Digest, Kind, Records, Shelf, Store, Stored, Table, United, union};
+use crate::tables::{Builder, Context, Estimate, Layout, Sources};
 use crate::text::{counted, shortened};
 use crate::theory::{Nimber, Outcome, Play};
 

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::{Database, Job, catalogue};
 use crate::error::{Error, Result};
-use crate::family::Summary;
 use crate::games::Ruleset;
 use crate::store::{Index, Kind, Shelf, Stored};
+use crate::tables::Summary;
 use crate::text::natural_order;
 
 impl Database {

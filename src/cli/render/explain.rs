@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::Reply;
 use super::text::{SHOWN_PARTS, rules, short_component};
-use crate::family::Reason;
-use crate::ops::query::Explanation;
+use crate::engine::Explanation;
+use crate::tables::Reason;
 use crate::text::{joined, shortened};
 use crate::theory::{Nimber, Outcome, Play};
 

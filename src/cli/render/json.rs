@@ -6,10 +6,10 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::{LONGEST_RESULT, Reply, result_within};
+use crate::engine::ListedMove;
 use crate::games::heaps::row::Places;
 use crate::games::{Component, Move, Position};
 use crate::input::LineNumber;
-use crate::ops::query::ListedMove;
 use crate::text::JsonNumber;
 use crate::theory::cycles::{SmithValue, Verdict};
 use crate::theory::{Nimber, Play, Remoteness};

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use super::Reply;
 use super::text::{SHOWN_PARTS, short_component};
-use crate::family::Source;
+use crate::engine::QuotientWork;
 use crate::games::Component;
-use crate::ops::query::QuotientWork;
+use crate::tables::Source;
 use crate::text::{counted, shortened};
 use crate::theory::misere::Monoid;
 use crate::theory::{Nimber, Outcome};

@@ -10,8 +10,8 @@ pub mod text;
 
 use std::fmt::{self, Write};
 
+use crate::engine::{Answer, Explanation, ListedMove, MoveChoice};
 use crate::games::Position;
-use crate::ops::query::{Answer, Explanation, ListedMove, MoveChoice};
 use crate::theory::Play;
 
 /// A longer position after a move is left out.

@@ -6,9 +6,9 @@ use clap::builder::styling::Style;
 
 use super::cycles::short_value;
 use super::{Reply, explain, result_within};
-use crate::family::Source;
+use crate::engine::{ListedMove, MoveChoice};
 use crate::games::{Component, Position, Ruleset};
-use crate::ops::query::{ListedMove, MoveChoice};
+use crate::tables::Source;
 use crate::text::{counted, shortened};
 use crate::theory::cycles::SmithValue;
 use crate::theory::{Outcome, Play};

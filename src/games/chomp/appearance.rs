@@ -2,9 +2,9 @@
 
 use super::{Bite, Chomp, Shape};
 use crate::error::Result;
-use crate::family::Appearance;
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::{Colour, Drawing, Figure};
+use crate::tables::Appearance;
 
 const CHOCOLATE: Colour = Colour(0xb98b64);
 pub const POISON: Colour = Colour(0x111111);

@@ -10,12 +10,12 @@ use super::table::{board_of, numbered, ranking_of};
 use super::{Board, Chomp, Rank, Ranking, Shape};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::{
-    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
-};
 use crate::notation::{Bound, Measure};
 use crate::picture::Picture;
 use crate::store::{Cell, Kind, Stored};
+use crate::tables::{
+    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
+};
 use crate::theory::Nimber;
 
 impl Tables for Chomp {

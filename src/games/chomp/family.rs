@@ -10,8 +10,8 @@ use super::solve::remoteness;
 use super::{Bite, Shape, notation, text_board};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::{Context, Family, KnownWin, LoneRemoteness, Named, Probe};
 use crate::notation::{Bound, Cursor, TypedMove};
+use crate::tables::{Context, Family, KnownWin, LoneRemoteness, Named, Probe};
 use crate::text::JsonNumber;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Rank;
 use super::solve::{Chunk, Output, Prefix, SharedPrefix};
 use crate::error::Result;
-use crate::family::{Known, Sink, Stretch};
 use crate::store::{Block, Kind, Stored};
+use crate::tables::{Known, Sink, Stretch};
 
 impl Prefix for Known {
     fn end(&self) -> Rank {

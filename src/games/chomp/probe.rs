@@ -10,10 +10,10 @@ use super::stored_box::StoredBox;
 use super::{Bite, Chomp, Ranking, Shape};
 use crate::budget::Cost;
 use crate::error::Result;
-use crate::family::{
+use crate::store::{Kind, Stored};
+use crate::tables::{
     Builder, Context, Probe, RankedLayout, Reason, Source, TableCache, Visit, store_solved,
 };
-use crate::store::{Kind, Stored};
 use crate::theory::{Nimber, Outcome};
 
 pub struct ShapeProbe {

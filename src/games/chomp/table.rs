@@ -9,10 +9,10 @@ use super::solve::{self, expected_p_positions, nothing_known, solve_box};
 use super::{Board, Chomp, Ranking, Shape, subbox};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Estimate, Known, Ranked, Sink};
 use crate::limits::BOX_COLUMNS;
 use crate::notation::{Bound, Measure};
 use crate::store::{Entries, Index, Kind, Stored};
+use crate::tables::{Estimate, Known, Ranked, Sink};
 use crate::theory::Periodicity;
 
 impl From<Board> for Bound {

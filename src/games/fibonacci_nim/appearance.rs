@@ -2,9 +2,9 @@
 
 use super::{FibonacciNim, State};
 use crate::error::Result;
-use crate::family::{Appearance, ExportContext, Selection, View, for_numbers};
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Drawing, Page, Picture, Text, counters, layout};
+use crate::tables::{Appearance, ExportContext, Selection, View, for_numbers};
 use crate::text::grouped;
 use crate::theory::Heap;
 

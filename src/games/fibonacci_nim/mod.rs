@@ -12,8 +12,8 @@ use arrayvec::ArrayVec;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::family::{Family, Named, Probe};
 use crate::notation::{Bound, Cursor, TypedMove, number, read_list};
+use crate::tables::{Family, Named, Probe};
 use crate::text::JsonNumber;
 use crate::theory::Heap;
 

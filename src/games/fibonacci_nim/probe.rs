@@ -7,8 +7,8 @@ use super::zeckendorf::{THEOREM, winning_moves};
 use super::{FibonacciNim, State};
 use crate::budget::Cost;
 use crate::error::Result;
-use crate::family::{Context, Probe, Reason, Source, StoredValues, Visit, walk_moves_to};
 use crate::store::Kind;
+use crate::tables::{Context, Probe, Reason, Source, StoredValues, Visit, walk_moves_to};
 use crate::theory::{Heap, Nimber, Outcome};
 
 pub struct StateProbe {

@@ -6,13 +6,13 @@ use super::values::Values;
 use super::{FibonacciNim, State, appearance};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::{
-    Estimate, ExportContext, Known, Layout, Ranked, RankedLayout, Rows, Selection, Sink, Stretch,
-    Tables, export_by_rank,
-};
 use crate::notation::Bound;
 use crate::picture::Picture;
 use crate::store::{Index, Kind};
+use crate::tables::{
+    Estimate, ExportContext, Known, Layout, Ranked, RankedLayout, Rows, Selection, Sink, Stretch,
+    Tables, export_by_rank,
+};
 use crate::theory::{Heap, Periodicity, triangle};
 
 impl Ranked for FibonacciNim {

@@ -2,10 +2,10 @@
 
 use super::GraphRules;
 use crate::error::{Error, Result};
-use crate::family::{Appearance, ExportContext, Selection, Tables, View};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
 use crate::store::Cell;
+use crate::tables::{Appearance, ExportContext, Selection, Tables, View};
 use crate::text::{grouped, quoted, shortened};
 use crate::theory::Heap;
 

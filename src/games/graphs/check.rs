@@ -75,13 +75,13 @@ fn value_from<'a>(mut options: impl Iterator<Item = LazySum<'a>> + Clone) -> Smi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::family::Builder;
     use crate::games::graphs::graph::Values;
     use crate::games::graphs::{Graph, GraphName, GraphRules, SolvedGraph};
     use crate::input::Lines;
     use crate::input::edges::read_edges;
     use crate::progress::Silent;
     use crate::store::Store;
+    use crate::tables::Builder;
     use crate::theory::cycles::Labels;
 
     #[test]

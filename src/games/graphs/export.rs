@@ -7,15 +7,15 @@ use super::solve::Cycles;
 use super::stored::for_nodes;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{
-    ExportContext, Histogram, Layout, Prepared, QuotientLayout, Rows, Selection, Tables, View,
-};
 use crate::input::edges::EdgeList;
 use crate::notation::Measure;
 use crate::picture::Picture;
 use crate::progress::Progress;
 use crate::store::codec::NodeRecord;
 use crate::store::{Cell, Kind};
+use crate::tables::{
+    ExportContext, Histogram, Layout, Prepared, QuotientLayout, Rows, Selection, Tables, View,
+};
 use crate::text::quoted;
 use crate::theory::Nimber;
 

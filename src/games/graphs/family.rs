@@ -11,9 +11,9 @@ use super::probe::NodeProbe;
 use super::{Graph, GraphName, NodeName, SolvedGraph};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Family, Form, Numbering, Probe, Style};
 use crate::notation::{Bound, Cursor, TypedMove, eat_keyword, is_space, open_bracket, read_name};
 use crate::store::Store;
+use crate::tables::{Family, Form, Numbering, Probe, Style};
 use crate::text::{joined, quoted};
 
 /// Rough bytes for a node's name in a move, apart from its text.

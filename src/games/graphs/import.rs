@@ -10,9 +10,9 @@ use super::solve::{Cycles, solve};
 use super::{Graph, GraphRules};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::Prepared;
 use crate::input::edges::{Direction, EdgeList};
 use crate::progress::Progress;
+use crate::tables::Prepared;
 use crate::text::{counted, joined, quoted};
 use crate::theory::NodeId;
 

@@ -8,11 +8,11 @@ use super::{GraphRules, SolvedGraph};
 use crate::advice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Builder, Built, Estimate, Layout};
 use crate::notation::Bound;
 use crate::store::{
     Block, Coverage, Fingerprint, Key, Kind, Shelf, Store, Stored, Table, TableWriter,
 };
+use crate::tables::{Builder, Built, Estimate, Layout};
 use crate::text::{counted, shell_word};
 
 impl GraphRules {

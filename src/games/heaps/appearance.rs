@@ -3,8 +3,8 @@
 use super::row::Pieces;
 use super::{HeapMove, HeapRules};
 use crate::error::Result;
-use crate::family::{Appearance, Family};
 use crate::picture::{Drawing, counters};
+use crate::tables::{Appearance, Family};
 use crate::text::joined;
 use crate::theory::Heap;
 

@@ -4,11 +4,11 @@ use super::plot::plot;
 use super::solve::formula::Formula;
 use super::{HeapRules, rows, summary};
 use crate::error::Result;
-use crate::family::{
-    ExportContext, Layout, QuotientLayout, RankedLayout, Rows, Selection, Summariser, Tables, View,
-};
 use crate::picture::Picture;
 use crate::store::Kind;
+use crate::tables::{
+    ExportContext, Layout, QuotientLayout, RankedLayout, Rows, Selection, Summariser, Tables, View,
+};
 
 impl Tables for HeapRules {
     fn family_name(&self) -> &'static str {

@@ -9,10 +9,10 @@ use super::solve::formula::Formula;
 use super::{Counts, HeapMove, HeapRules, Removal, names, notation, typed_move};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::{Family, Form, Named, Numbering, Probe, Style};
 use crate::limits::CODE_DIGITS;
 use crate::notation::{Bound, Cursor, TypedMove, number, read_list};
 use crate::store::Store;
+use crate::tables::{Family, Form, Named, Numbering, Probe, Style};
 use crate::text::JsonNumber;
 use crate::theory::Heap;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Code, Digit, HeapRules, SubtractionSet};
-use crate::family::{Form, Named};
+use crate::tables::{Form, Named};
 
 pub const NAMED: &[Named<HeapRules>] = &[
     Named { names: &["nim"], example: "3,4,5", ruleset: || HeapRules::Nim },

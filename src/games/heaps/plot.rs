@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::HeapRules;
 use super::probe::HeapProbe;
 use crate::error::Result;
-use crate::family::{Context, ExportContext, Selection, Sources, View, for_numbers};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
+use crate::tables::{Context, ExportContext, Selection, Sources, View, for_numbers};
 use crate::text::{grouped, shortened};
 use crate::theory::{Heap, Periodicity};
 

@@ -14,11 +14,11 @@ use super::table::push_from;
 use super::{Counts, HeapMove, HeapRules};
 use crate::budget::Cost;
 use crate::error::Result;
-use crate::family::{
-    Builder, Context, Probe, RankedLayout, Reason, Sink, Source, TableCache, Visit, store_solved,
-};
 use crate::notation::Bound;
 use crate::store::{Kind, Stored, ValueTable};
+use crate::tables::{
+    Builder, Context, Probe, RankedLayout, Reason, Sink, Source, TableCache, Visit, store_solved,
+};
 use crate::text::{counted, shortened};
 use crate::theory::{Heap, Nimber, Periodicity};
 

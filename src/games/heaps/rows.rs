@@ -7,8 +7,8 @@ use super::probe::HeapProbe;
 use super::sequence::Sequence;
 use super::solve::saltus::Progression;
 use crate::error::Result;
-use crate::family::{Context, ExportContext, Histogram, Rows, Selection, Sources, View};
 use crate::store::Cell;
+use crate::tables::{Context, ExportContext, Histogram, Rows, Selection, Sources, View};
 use crate::theory::{Heap, Nimber, Period, Periodicity};
 
 pub fn write(

@@ -12,8 +12,8 @@ use super::solve::{HeapSolver, Values};
 use super::{HeapMove, HeapRules};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::Visit;
 use crate::store::ValueTable;
+use crate::tables::Visit;
 use crate::theory::{Heap, Nimber, Period, Periodicity};
 
 /// The values from heap 0 to some heap.

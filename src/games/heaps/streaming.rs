@@ -10,9 +10,9 @@ use super::solve::{Streamer, ValueSource};
 use super::table::push_values;
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::{Known, Sink};
 use crate::store::codec::VALUES_PER_BLOCK;
 use crate::store::{Index, Stored, ValueTable};
+use crate::tables::{Known, Sink};
 use crate::theory::{Heap, Nimber, Period, Periodicity};
 
 /// What the kernels and the store need, whatever the horizon.

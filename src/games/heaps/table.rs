@@ -14,9 +14,9 @@ use super::solve::{HeapSolver, Streamer, Values};
 use super::streaming::{self, Streamed, Streaming};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::notation::Bound;
 use crate::store::{Entry, Index, Kind, Table};
+use crate::tables::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::theory::{Heap, Periodicity};
 
 /// How long the solver runs between saves.

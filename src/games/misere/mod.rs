@@ -12,8 +12,8 @@ pub use self::quotients::Quotients;
 use super::{AnyGame, Component, Ruleset, with_rules};
 use crate::budget::Stop;
 use crate::error::{Error, Result};
-use crate::family::{Context, Covering};
 use crate::store::{Kind, Store, Stored};
+use crate::tables::{Context, Covering};
 use crate::theory::misere::{Element, Quotient, Search};
 use crate::theory::{Heap, Outcome};
 

@@ -2,11 +2,11 @@
 
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::{Context, Covering, Numbered, Numbering, QuotientProbe, Visit};
 use crate::games::component::wrap;
 use crate::games::dispatch::Member;
 use crate::games::{Component, Move};
 use crate::store::Kind;
+use crate::tables::{Context, Covering, Numbered, Numbering, QuotientProbe, Visit};
 use crate::theory::Heap;
 use crate::theory::misere::{Element, Quotient};
 

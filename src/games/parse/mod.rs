@@ -13,9 +13,9 @@ use super::dispatch::Member;
 use super::heaps::row::Row;
 use super::{Part, Position, Rules, Ruleset, with_rules};
 use crate::error::{Error, Result};
-use crate::family::Family;
 use crate::limits::{COMPONENTS, LINE_BYTES};
 use crate::notation::{Cursor, number, whole};
+use crate::tables::Family;
 use crate::text::{quoted, shell_word, shortened};
 
 const SUM_EXAMPLE: &str = "grundy:5,8 + nim:3";

@@ -2,10 +2,10 @@
 
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::{Family, Form};
 use crate::games::dispatch::Member;
 use crate::games::{Ruleset, each_family};
 use crate::notation::{Cursor, nearest, read_word};
+use crate::tables::{Family, Form};
 use crate::text::quoted;
 
 /// A named ruleset of any family.
@@ -18,7 +18,7 @@ pub struct Listing {
 
 pub fn named_rulesets() -> Vec<Listing> {
     let listings = each_family!(|F| {
-        let listing = |named: &crate::family::Named<F>| Listing {
+        let listing = |named: &crate::tables::Named<F>| Listing {
             names: named.names,
             example: named.example,
             #[cfg(any(feature = "cli", test))]

@@ -7,10 +7,10 @@ use super::rules::{Choice, Rule};
 use super::state::{Board, Sides, State};
 use super::{Pick, Placement};
 use crate::error::Result;
-use crate::family::{Appearance, ExportContext, Selection, View, for_numbers};
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Colour, Drawing, Figure, Page, Picture, Pixels, Point, Text, too_large};
+use crate::tables::{Appearance, ExportContext, Selection, View, for_numbers};
 use crate::text::{joined, shortened};
 
 const MOST_VERTICES: u32 = 40;

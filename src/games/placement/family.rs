@@ -12,8 +12,8 @@ use super::rules::{Choice, Region, Rule};
 use super::state::{Board, State};
 use super::vertices::{Name, NamedGraph};
 use crate::error::{Error, Result};
-use crate::family::{Family, Form, Named, Probe, Style};
 use crate::notation::{Bound, Cursor, TypedMove, open_bracket, read_name};
+use crate::tables::{Family, Form, Named, Probe, Style};
 use crate::text::quoted;
 
 impl Placement {

@@ -14,8 +14,8 @@ use super::state::State;
 use super::table::Reader;
 use crate::budget::Cost;
 use crate::error::Result;
-use crate::family::{Builder, Context, Family, Probe, Reason, Source, TableCache, Visit};
 use crate::store::{Kind, Stored};
+use crate::tables::{Builder, Context, Family, Probe, Reason, Source, TableCache, Visit};
 use crate::theory::{Nimber, Outcome};
 
 pub struct PieceProbe {

@@ -2,9 +2,9 @@
 
 use super::{Pair, Wythoff};
 use crate::error::Result;
-use crate::family::Appearance;
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::{Colour, Drawing, Figure, Point, Text};
+use crate::tables::Appearance;
 
 const DARK_SQUARE: Colour = Colour(0xe3e8ec);
 /// The right half of a crown.

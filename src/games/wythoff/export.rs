@@ -6,12 +6,12 @@ use super::plot::plot;
 use super::solve::p_position;
 use super::{Pair, Wythoff};
 use crate::error::Result;
-use crate::family::{
-    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
-};
 use crate::notation::Bound;
 use crate::picture::Picture;
 use crate::store::{Cell, Kind, ValueTable};
+use crate::tables::{
+    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
+};
 use crate::theory::{Heap, triangle};
 
 impl Tables for Wythoff {

@@ -16,8 +16,8 @@ use serde::Serialize;
 
 pub use self::pair::Pair;
 use crate::error::{Error, Result};
-use crate::family::{Context, Family, LoneRemoteness, Named, Probe};
 use crate::notation::{Bound, Cursor, TypedMove, number, read_list};
+use crate::tables::{Context, Family, LoneRemoteness, Named, Probe};
 use crate::text::JsonNumber;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

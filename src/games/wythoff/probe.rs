@@ -6,11 +6,11 @@ use super::solve::{Grid, winning_moves};
 use super::{Pair, Wythoff};
 use crate::budget::Cost;
 use crate::error::Result;
-use crate::family::{
-    Builder, Context, Probe, Reason, Sink, Source, StoredValues, Stretch, Visit, store_solved,
-};
 use crate::notation::Bound;
 use crate::store::{Kind, Stored};
+use crate::tables::{
+    Builder, Context, Probe, Reason, Sink, Source, StoredValues, Stretch, Visit, store_solved,
+};
 use crate::theory::{Heap, Nimber, Outcome, triangle};
 
 const THEOREM: &str = "Wythoff's theorem: the lost pairs are floor(k*phi), floor(k*phi)+k, where \

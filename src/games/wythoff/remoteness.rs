@@ -6,7 +6,7 @@
 
 use super::Pair;
 use super::solve::winning_moves;
-use crate::family::{LoneRemoteness, Source};
+use crate::tables::{LoneRemoteness, Source};
 use crate::theory::Remoteness;
 
 pub fn lone(pair: Pair) -> LoneRemoteness<Pair> {

@@ -6,9 +6,9 @@ use super::solve::Shells;
 use super::{Pair, Wythoff};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::notation::Bound;
 use crate::store::{Index, Kind};
+use crate::tables::{Estimate, Known, Ranked, Sink, Stretch};
 use crate::theory::{Heap, Periodicity, triangle};
 
 impl Ranked for Wythoff {

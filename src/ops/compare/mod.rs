@@ -14,8 +14,8 @@ use self::matching::Matching;
 use super::gap::{Gap, Remedy};
 use super::{Database, Export, Job, TableRows, catalogue};
 use crate::error::Result;
-use crate::family::View;
 use crate::notation::{Bound, Measure};
+use crate::tables::View;
 use crate::theory::{Heap, Play};
 
 /// Between two rows of a file that are this many heaps apart, the table is not read.

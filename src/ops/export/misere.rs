@@ -1,11 +1,11 @@
 //! The tables of misère play.
 
 use crate::error::Result;
-use crate::family::{
-    Context, ExportContext, Numbered, Rows, Selection, Sources, View, no_misere_tables,
-};
 use crate::games::{AnyGame, Component, Oracle, Quotients, Ruleset, Solved};
 use crate::store::Cell;
+use crate::tables::{
+    Context, ExportContext, Numbered, Rows, Selection, Sources, View, no_misere_tables,
+};
 use crate::theory::misere::{GenusSolver, Quotient};
 use crate::theory::{Heap, Outcome};
 

@@ -17,9 +17,9 @@ use super::gap::{Gap, Remedy};
 use super::{Database, Job};
 use crate::budget::{Budget, Limits, Stop};
 use crate::error::{Error, Result};
-use crate::family::{ExportContext, Rows, Selection};
 use crate::games::Ruleset;
 use crate::store::{Cell, Shelf};
+use crate::tables::{ExportContext, Rows, Selection};
 use crate::text::counted;
 use crate::theory::Play;
 

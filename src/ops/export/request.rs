@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use super::{TableRows, misere};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::{Selection, View};
 use crate::games::Ruleset;
 use crate::notation::{Bound, Measure};
 use crate::ops::{Database, catalogue};
 use crate::store::{Kind, Shelf};
+use crate::tables::{Selection, View};
 use crate::text::joined;
 use crate::theory::{Heap, Play};
 

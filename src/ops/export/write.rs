@@ -8,9 +8,9 @@ use super::formats::{TextFormat, TextRows};
 use crate::advice;
 use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
-use crate::family::{Rows, Selection};
 use crate::ops::Job;
 use crate::store::{Cell, PlainRows};
+use crate::tables::{Rows, Selection};
 use crate::theory::Play;
 
 /// A way to write rows as text.

@@ -1,7 +1,7 @@
 //! A position as its players see it: some numbered parts, each with its board.
 
+use crate::engine::ListedMove;
 use crate::games::{Move, Part, PartMove, Position};
-use crate::ops::query::ListedMove;
 use crate::text::shortened;
 
 /// The boards of a longer sum would scroll off the screen.

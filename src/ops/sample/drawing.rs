@@ -9,12 +9,12 @@ use indexmap::IndexSet;
 
 use super::Sample;
 use crate::budget::Budget;
+use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::error::{Error, Result};
-use crate::family::{RankedStates, View};
 use crate::games::{Position, parse_position};
-use crate::ops::query::{MoveChoice, Query, Tablebase};
 use crate::ops::{Database, Export, Job};
 use crate::store::{Cell, Index};
+use crate::tables::{RankedStates, View};
 use crate::text::counted;
 use crate::theory::Outcome;
 

@@ -8,11 +8,11 @@ use self::drawing::Drawing;
 use super::{Database, Export, Job, catalogue};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::family::RankedStates;
 use crate::games::{Position, Ruleset};
 use crate::limits::COMPONENTS;
 use crate::notation::Bound;
 use crate::store::{Cell, Index};
+use crate::tables::RankedStates;
 use crate::theory::Outcome;
 
 /// With no more positions than this, all are tried, so that none is missed.

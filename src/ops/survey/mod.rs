@@ -11,10 +11,10 @@ use indexmap::IndexMap;
 use super::{Build, BuildReport, Database, Job};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Estimate};
 use crate::games::Ruleset;
 use crate::progress::Progress;
 use crate::store::Store;
+use crate::tables::{Builder, Estimate};
 use crate::text::counted;
 use crate::threads;
 

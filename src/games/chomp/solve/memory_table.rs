@@ -6,8 +6,8 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use super::prefix::{Chunk, Output, Prefix, SharedPrefix};
 use super::{Kind, expected_p_positions};
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::{Rank, Ranking};
+use crate::tables::Stretch;
 use crate::theory::Nimber;
 
 /// The ranks that share all but their low 16 bits form a bucket.

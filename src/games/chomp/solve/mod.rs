@@ -36,9 +36,9 @@ pub use self::prefix::{Chunk, Cursor, Output, Prefix, SharedPrefix, nothing_know
 use self::tiling::Tiling;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::{Rank, Ranking};
 use crate::store::Kind;
+use crate::tables::Stretch;
 
 /// Gives the output every rank that it lacks of a box with rows ≤ columns.
 ///

@@ -7,8 +7,8 @@ use super::prefix::{Output, SharedPrefix, nothing_known};
 use super::subshapes::Subshapes;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::{Bite, Length, Rank, Ranking, Shape};
+use crate::tables::Stretch;
 use crate::theory::Nimber;
 
 /// Each bite that leads to a P-position, or for values every bite, with the value that it leaves.

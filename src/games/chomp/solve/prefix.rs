@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::Rank;
+use crate::tables::Stretch;
 
 /// The part of a stretch within a range that overlaps it.
 pub fn part_of(stretch: Stretch<'_>, range: Range<Rank>) -> Stretch<'_> {

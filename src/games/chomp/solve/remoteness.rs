@@ -9,8 +9,8 @@ use super::options::option_ranks;
 use super::subshapes::Subshapes;
 use crate::budget::{Budget, Cost, Stop};
 use crate::error::Result;
-use crate::family::{Context, LoneRemoteness, Source};
 use crate::games::chomp::{Bite, Board, Length, Rank, Shape};
+use crate::tables::{Context, LoneRemoteness, Source};
 use crate::theory::Remoteness;
 
 /// A longer game needs two arms of over 32,000 squares, and so more than 10^9 shapes.

@@ -12,8 +12,8 @@ use super::layout::clipped;
 use super::prefix::{Chunk, Cursor, Output, SharedPrefix};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::tables::Stretch;
 use crate::threads;
 
 pub fn cost(ranking: &Ranking) -> Cost {

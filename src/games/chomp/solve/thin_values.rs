@@ -9,8 +9,8 @@ use super::layout::clipped;
 use super::prefix::{Cursor, Output, SharedPrefix};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::tables::Stretch;
 
 /// Values that are passed on at once.
 const BATCH: Rank = 1 << 14;

@@ -6,8 +6,8 @@ use super::prefix::{Cursor, Output, Prefix};
 use super::slot_lists::SlotLists;
 use super::tiling::{Tile, Tiling};
 use crate::error::Result;
-use crate::family::Stretch;
 use crate::games::chomp::Rank;
+use crate::tables::Stretch;
 
 impl Tiling<'_> {
     /// Reads back a tile that lies within the prefix.

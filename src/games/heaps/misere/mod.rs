@@ -19,7 +19,7 @@ use super::solve::Values;
 use super::solve::period::Theorem;
 use super::{HeapMove, HeapRules};
 use crate::budget::{Budget, Stop};
-use crate::family::{Numbered, Numbering, Visit};
+use crate::tables::{Numbered, Numbering, Visit};
 use crate::theory::misere::{Element, HeapGame, OptionGroup, Quotient, VisitGroup, VisitOption};
 use crate::theory::{Heap, Nimber, Period};
 

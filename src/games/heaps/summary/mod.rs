@@ -10,8 +10,8 @@ use super::HeapRules;
 use super::solve::Census;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::{Summary, Tables};
 use crate::store::{Stored, ValueTable};
+use crate::tables::{Summary, Tables};
 use crate::theory::{Nimber, Periodicity};
 
 /// How many values are read at once.

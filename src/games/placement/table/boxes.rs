@@ -13,10 +13,10 @@ use super::super::{Placement, strategy};
 use super::section::{Encoded, Section};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Builder, Layout};
 use crate::progress::Silent;
 use crate::store::codec::SectionSubject;
 use crate::store::{Store, Stored, Table, TableWriter};
+use crate::tables::{Builder, Layout};
 use crate::theory::Nimber;
 
 const SAVE_AFTER: Duration = Duration::from_secs(1);

@@ -9,12 +9,12 @@ use super::saved::only_section;
 use super::section::Section;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::{ExportContext, Histogram, Layout, Prepared, Rows, Selection, Tables, View};
 use crate::input::edges::EdgeList;
 use crate::notation::Measure;
 use crate::picture::Picture;
 use crate::progress::Progress;
 use crate::store::{Cell, Kind};
+use crate::tables::{ExportContext, Histogram, Layout, Prepared, Rows, Selection, Tables, View};
 use crate::theory::Nimber;
 
 type Entries<'a> = &'a mut dyn FnMut(&[Cell<'_>], Nimber) -> Result<()>;

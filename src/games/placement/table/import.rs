@@ -12,11 +12,11 @@ use super::super::{PLACES, Placement, strategy};
 use crate::advice;
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Built, Layout, Prepared};
 use crate::input::edges::{Direction, EdgeList};
 use crate::notation::Bound;
 use crate::progress::Progress;
 use crate::store::{Shelf, Stored};
+use crate::tables::{Builder, Built, Layout, Prepared};
 use crate::text::{quoted, shell_word};
 use crate::theory::NodeId;
 

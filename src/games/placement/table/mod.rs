@@ -23,10 +23,10 @@ use super::cost::likely_cost;
 use super::state::Sides;
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
-use crate::family::{Builder, Estimate, Layout, RankedStates};
 use crate::notation::Bound;
 use crate::store::codec::SectionBlock;
 use crate::store::{Block, Coverage, Digest, Index, Key, Kind, Store, Stored, Table, TableWriter};
+use crate::tables::{Builder, Estimate, Layout, RankedStates};
 use crate::text::{counted, shell_word};
 
 fn publish(store: &Store, key: Key, bound: Bound, sections: &[&Encoded]) -> Result<Table> {

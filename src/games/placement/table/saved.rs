@@ -11,10 +11,10 @@ use super::super::vertices::NamedGraph;
 use super::section::{Encoded, Section};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Layout};
 use crate::notation::Bound;
 use crate::store::codec::SectionSubject;
 use crate::store::{Fingerprint, Key, Kind, Store, Stored};
+use crate::tables::{Builder, Layout};
 
 /// A proof takes several times as long as its search, and the answer on a board can be saved
 /// without one.

@@ -5,9 +5,9 @@ use bytesize::ByteSize;
 use super::{Answer, ListedMove, MoveChoice, Query};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::{Steps, Visit};
 use crate::games::{Move, Position};
 use crate::ops::Gap;
+use crate::tables::{Steps, Visit};
 use crate::theory::Outcome;
 
 /// Knows which moves of one position win.

@@ -4,12 +4,12 @@ use bytesize::ByteSize;
 use rustc_hash::FxHashSet;
 
 use super::verdict_of;
+use crate::engine::choose::Judge;
 use crate::error::{Error, Result};
-use crate::family::{Context, Source, Steps, Visit};
 use crate::games::{Component, Move, Oracle, Position};
 use crate::ops::gap::{Gap, Remedy};
-use crate::ops::query::choose::Judge;
 use crate::store::Kind;
+use crate::tables::{Context, Source, Steps, Visit};
 use crate::theory::Nimber;
 use crate::theory::cycles::{Counter, Descent, Label, LazySum, SmithValue, Verdict};
 

@@ -2,8 +2,8 @@
 
 use super::{Ranked, RankedLayout};
 use crate::error::Result;
-use crate::family::{Context, TableCache};
 use crate::store::{Kind, Stored, ValueTable};
+use crate::tables::{Context, TableCache};
 use crate::theory::Nimber;
 
 /// A table, with the ranking of its bound once that has been needed.

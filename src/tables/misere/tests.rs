@@ -2,11 +2,11 @@
 
 use super::stored;
 use crate::budget::Budget;
-use crate::family::{Builder, Layout};
 use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::progress::Silent;
 use crate::store::{Kind, Store, Stored};
+use crate::tables::{Builder, Layout};
 use crate::theory::misere::Quotient;
 use crate::theory::{Heap, Period};
 

@@ -11,10 +11,10 @@ use super::lookahead::{Finding, Lookahead, if_known};
 use super::{Answer, MoveChoice, Query};
 use crate::budget::Stop;
 use crate::error::Result;
-use crate::family::{Context, Source};
 use crate::games::{Component, Move, Oracle, Position};
 use crate::ops::gap::{Gap, Remedy, limit_behind};
 use crate::store::Kind;
+use crate::tables::{Context, Source};
 use crate::theory::{Fact, Outcome, Tally};
 
 /// A first round gives the searches this long, so that a hopeless one cannot starve the rest.

@@ -3,8 +3,8 @@
 use super::lookahead::if_known;
 use super::{Answer, Query, Tablebase};
 use crate::error::Result;
-use crate::family::{Context, Reason};
 use crate::games::{Component, Move, Oracle, Position};
+use crate::tables::{Context, Reason};
 use crate::theory::cycles::SmithValue;
 use crate::theory::{Nimber, Play};
 

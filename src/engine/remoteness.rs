@@ -2,9 +2,9 @@
 
 use super::{Answer, ListedMove, MoveChoice, Query};
 use crate::error::Result;
-use crate::family::{Context, LoneRemoteness, Source};
 use crate::games::{AnyGame, Component, Move, Oracle, Position};
 use crate::ops::Gap;
+use crate::tables::{Context, LoneRemoteness, Source};
 use crate::theory::remoteness::NimRemoteness;
 use crate::theory::{Nimber, Play, Remoteness, Solver};
 

@@ -8,8 +8,8 @@ use super::growth::Growth;
 use super::{Numbered, stored};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::family::{Context, Layout, Source, TableCache};
 use crate::store::{Key, Store, Stored};
+use crate::tables::{Context, Layout, Source, TableCache};
 use crate::theory::misere::Quotient;
 use crate::theory::{Heap, Period};
 

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::family::{Context, Source, Visit};
 use crate::games::{Component, Move, Oracle};
+use crate::tables::{Context, Source, Visit};
 use crate::theory::{Fact, Nimber, Outcome, Tally};
 
 /// The most moves that one answer looks at, since a heap may have 2^63 of them.

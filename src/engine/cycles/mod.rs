@@ -10,8 +10,8 @@ use self::judge::SumJudge;
 use super::choose::{Judge, choose_moves};
 use super::{Answer, ListedMove, MoveChoice, Query};
 use crate::error::{Error, Result};
-use crate::family::Context;
 use crate::games::{Oracle, Position};
+use crate::tables::Context;
 use crate::theory::cycles::{LazySum, SmithValue, Verdict};
 use crate::theory::{Nimber, Play};
 

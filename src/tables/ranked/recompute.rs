@@ -5,8 +5,8 @@ use std::iter::{Peekable, from_fn};
 use super::{Known, Ranked, RankedLayout, Sink, Stretch};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::family::Layout;
 use crate::store::{Entries, Entry, Index, Stored, ValueTable};
+use crate::tables::Layout;
 use crate::theory::{Heap, Nimber};
 
 /// A wrong table is reported as damage.

@@ -29,10 +29,10 @@ pub use self::misere::QuotientWork;
 pub use self::position_list::PositionList;
 use crate::budget::{Budget, CancelToken, Stop};
 use crate::error::{Error, Fault, Result};
-use crate::family::{Context, Sources};
 use crate::games::saved::Journal;
 use crate::games::{Move, Oracle, Position};
 use crate::store::{Shelf, Store};
+use crate::tables::{Context, Sources};
 use crate::theory::Play;
 
 /// Looking for other processes' commits costs as much as a lookup, so a batch does it only this often.
@@ -106,7 +106,7 @@ impl Tablebase {
         Ok(answer)
     }
 
-    pub(super) fn query_within(
+    pub(crate) fn query_within(
         &mut self,
         position: &Position,
         query: &Query,
@@ -124,7 +124,7 @@ impl Tablebase {
         match answer {
             // Even one move of a component may be too large to write down.
             Err(too_large @ Error::Stopped(Stop::Memory)) => {
-                let gap = Some(super::Gap::left_by(too_large, "the answer for", position)?);
+                let gap = Some(crate::ops::Gap::left_by(too_large, "the answer for", position)?);
                 Ok(Answer { gap, ..Answer::unknown(position.components().len(), false) })
             }
             answer => answer,
@@ -152,7 +152,7 @@ impl Tablebase {
         self.oracle.journal.as_ref().map(|journal| journal.memory).unwrap_or_default()
     }
 
-    pub(super) fn oracle(&mut self) -> &mut Oracle {
+    pub(crate) fn oracle(&mut self) -> &mut Oracle {
         &mut self.oracle
     }
 
@@ -223,7 +223,7 @@ impl Tablebase {
         }
         self.oracle.trim(budget);
         let context = Context::new(&self.shelf, sources, budget);
-        super::catalogue::retry_if_changed(|| {
+        crate::ops::catalogue::retry_if_changed(|| {
             let done = work(&mut self.oracle, context);
             if let Err(Error::Database { fault: Fault::Changed, .. }) = done {
                 self.oracle.forget();

@@ -2,9 +2,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Build;
-use crate::family::{Builder, Source};
 use crate::games::Component;
 use crate::progress::Silent;
+use crate::tables::{Builder, Source};
 use crate::testing::{any_heap_rules, plain_solver, seeded};
 use crate::theory::{Heap, Nimber};
 

@@ -1,10 +1,10 @@
 //! Questions, and answers that say how much is known and from where.
 
 use crate::budget::Limits;
-use crate::family::{Source, Sources};
 use crate::games::heaps::row::Places;
 use crate::games::{Move, Position};
 use crate::ops::Gap;
+use crate::tables::{Source, Sources};
 use crate::theory::cycles::{SmithValue, Verdict};
 use crate::theory::{Nimber, Outcome, Play, Remoteness};
 

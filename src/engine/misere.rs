@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::choose::{Judge, choose_moves};
 use super::{Answer, Query};
 use crate::error::{Error, Result};
-use crate::family::{Context, Covering, Source, Steps, Visit};
 use crate::games::{Component, Move, Oracle, Position, Solved};
 use crate::ops::Gap;
+use crate::tables::{Context, Covering, Source, Steps, Visit};
 use crate::theory::misere::{Element, MisereNim, Quotient};
 use crate::theory::{Heap, Nimber, Outcome};
 

@@ -3,9 +3,9 @@
 use super::{Ranked, build, recompute, sample};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::family::{Builder, Estimate, Layout, RankedStates};
 use crate::notation::Bound;
 use crate::store::{Block, Coverage, Index, Kind, Store, Stored, Table, TableWriter, ValueTable};
+use crate::tables::{Builder, Estimate, Layout, RankedStates};
 use crate::text::{counted, shell_word};
 use crate::theory::{Heap, Periodicity};
 

@@ -6,8 +6,8 @@ use super::growth::Growth;
 use super::{Numbered, stored};
 use crate::budget::Stop;
 use crate::error::Result;
-use crate::family::Builder;
 use crate::store::{Key, Table};
+use crate::tables::Builder;
 
 /// The least time between two saves of a running build.
 const SAVE_AFTER: Duration = Duration::from_secs(1);

@@ -3,10 +3,10 @@
 use super::choose::{Judge, choose_moves};
 use super::{Answer, MoveChoice, Query, misere};
 use crate::error::Result;
-use crate::family::{Context, Source, Steps, Visit};
 use crate::games::saved::{move_records, read_moves};
 use crate::games::{Move, Oracle, Position};
 use crate::ops::Gap;
+use crate::tables::{Context, Source, Steps, Visit};
 use crate::theory::{Nimber, Outcome, Play};
 
 /// The saved answer if that suffices, and otherwise a new one, which is noted for the next save.

@@ -4,10 +4,10 @@
 use super::{Known, Ranked, RankedLayout, Sink, Stretch};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::family::{Builder, Layout};
 use crate::notation::Bound;
 use crate::progress::Progress;
 use crate::store::{Index, Kind, Stored, Table, TableWriter};
+use crate::tables::{Builder, Layout};
 use crate::theory::{Heap, Nimber, Periodicity};
 
 /// Stores what a search has already computed, unless the file has as much. `push` gives the sink

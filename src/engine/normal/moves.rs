@@ -2,14 +2,14 @@
 //! ahead can judge.
 
 use super::{Normal, Unknown};
+use crate::engine::MoveChoice;
+use crate::engine::choose::Judge;
+use crate::engine::lookahead::Lookahead;
 use crate::error::Result;
-use crate::family::{Steps, Visit};
 use crate::games::Move;
 use crate::ops::gap::{Gap, limit_behind};
-use crate::ops::query::MoveChoice;
-use crate::ops::query::choose::Judge;
-use crate::ops::query::lookahead::Lookahead;
 use crate::store::Kind;
+use crate::tables::{Steps, Visit};
 use crate::theory::Nimber;
 
 impl Normal<'_> {
