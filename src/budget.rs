@@ -1,7 +1,8 @@
 //! Limits on time and memory, and the way long work is told to stop.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::iter::successors;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
@@ -12,9 +13,6 @@ const DEFAULT_MEMORY: u64 = 2 << 30;
 
 /// Work this small fits without asking the system, so that a lookup never pays for asking.
 const ALWAYS_FREE: ByteSize = ByteSize::mib(4);
-
-/// Measured when work first needs more than `ALWAYS_FREE`.
-static FREE_MEMORY: LazyLock<FreeMemory> = LazyLock::new(FreeMemory::measure);
 
 /// Stops long work from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +36,7 @@ impl CancelToken {
 pub struct Limits {
     /// Wall-clock time; 10 s by default.
     pub time: Duration,
-    /// Bytes of working memory; 2 GiB by default, of which only what is really free is used.
+    /// Bytes of working memory; 2 GiB by default. Only what is really free is used.
     pub memory: u64,
 }
 
@@ -63,23 +61,61 @@ pub enum Stop {
     Interrupted,
 }
 
+/// An amount of work. It is counted, not timed, so that a query gets equally far on any machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    /// Calls of [`Budget::check`].
+    checks: u64,
+}
+
+impl Work {
+    pub const SECOND: Self = Self::millis(1000);
+    /// Long work checks its budget about this often.
+    const CHECKS_A_MILLISECOND: u64 = 10;
+
+    /// About what one core does in this time.
+    pub const fn millis(count: u64) -> Self {
+        Self { checks: count * Self::CHECKS_A_MILLISECOND }
+    }
+
+    pub fn doubled(self) -> Self {
+        Self { checks: self.checks.saturating_mul(2) }
+    }
+}
+
+/// The work that is left of some [`Work`]. It is also charged to those that it is a part of.
+#[derive(Debug)]
+struct Allowance {
+    checks: AtomicI64,
+    outer: Option<Arc<Allowance>>,
+}
+
 /// Limits whose clock is running.
 #[derive(Clone, Debug)]
 pub struct Budget {
     deadline: Option<Instant>,
+    allowance: Option<Arc<Allowance>>,
     memory: ByteSize,
     used: ByteSize,
+    /// Measured when the work first needs more than `ALWAYS_FREE`.
+    free: Arc<OnceLock<FreeMemory>>,
     cancel: Option<CancelToken>,
 }
 
 impl Budget {
     pub fn start(limits: Limits) -> Self {
         let deadline = Instant::now().checked_add(limits.time);
-        Self { deadline, memory: ByteSize(limits.memory), used: ByteSize(0), cancel: None }
+        let (allowance, used, free, cancel) = Default::default();
+        Self { deadline, allowance, memory: ByteSize(limits.memory), used, free, cancel }
     }
 
     pub fn unlimited() -> Self {
         Self::start(Limits { time: Duration::MAX, memory: u64::MAX })
+    }
+
+    /// All the memory that is free, for as long as it takes.
+    pub fn of_the_machine() -> Self {
+        Self::start(Limits { time: Duration::MAX, memory: FreeMemory::recent().least().0 })
     }
 
     /// The same budget, which also ends when the token is cancelled.
@@ -87,26 +123,70 @@ impl Budget {
         Self { cancel: Some(token.clone()), ..self }
     }
 
-    /// The same budget, ending after `time` at the latest.
-    pub fn at_most(&self, time: Duration) -> Self {
+    /// The same budget, ending after this much work at the latest.
+    pub fn at_most(&self, work: Work) -> Self {
+        let checks = AtomicI64::new(work.checks.try_into().unwrap_or(i64::MAX));
+        let allowance = Allowance { checks, outer: self.allowance.clone() };
+        Self { allowance: Some(allowance.into()), ..self.clone() }
+    }
+
+    /// The same budget, ending after this time at the latest. No answer may depend on it.
+    pub fn for_at_most(&self, time: Duration) -> Self {
         let soon = Instant::now().checked_add(time);
         Self { deadline: self.deadline.into_iter().chain(soon).min(), ..self.clone() }
     }
 
-    /// The budget that is left beside memory already in use.
-    pub fn beside(&self, used: ByteSize) -> Self {
+    /// The same budget, with at least this much time left.
+    pub fn extended_to(&self, time: Duration) -> Self {
+        Self { deadline: self.deadline.map(|end| end.max(Instant::now() + time)), ..self.clone() }
+    }
+
+    fn allowances(&self) -> impl Iterator<Item = &AtomicI64> {
+        successors(self.allowance.as_deref(), |own| own.outer.as_deref()).map(|own| &own.checks)
+    }
+
+    /// Gives up all the work that is left.
+    pub fn use_up_work(&self) -> Stop {
+        self.allowances().for_each(|checks| checks.store(-1, Ordering::Relaxed));
+        Stop::Time
+    }
+
+    pub fn is_work_used_up(&self) -> bool {
+        self.allowances().any(|checks| checks.load(Ordering::Relaxed) < 0)
+    }
+
+    /// The same budget, less memory that is already in use.
+    pub fn less_memory(&self, used: ByteSize) -> Self {
         Self { used: ByteSize(self.used.0.saturating_add(used.0)), ..self.clone() }
+    }
+
+    /// The limit as it was given, however much is free or in use.
+    pub fn memory_limit(&self) -> ByteSize {
+        self.memory
     }
 
     /// The memory that is left. The first call is slow, so prefer `fits` on the path of a lookup.
     pub fn memory(&self) -> ByteSize {
-        // A limit that the user chose may count on swap space, but nothing gets past `ulimit`.
-        let is_default = self.memory.0 == DEFAULT_MEMORY;
-        let free = if is_default { FREE_MEMORY.least() } else { FREE_MEMORY.address_space };
-        ByteSize(self.memory.min(free.max(ALWAYS_FREE)).0.saturating_sub(self.used.0))
+        let free = self.free.get_or_init(FreeMemory::recent).with_swap();
+        let left = |all: ByteSize| ByteSize(all.0.saturating_sub(self.used.0));
+        left(self.memory).min(left(free).max(ALWAYS_FREE))
     }
 
+    /// Counts some work, and looks at the limits.
     pub fn check(&self) -> Result<(), Stop> {
+        self.spend(Work { checks: 1 })
+    }
+
+    /// The same, after work that was longer than usual.
+    pub fn spend(&self, work: Work) -> Result<(), Stop> {
+        self.check_limits()?;
+        let spent = work.checks.cast_signed();
+        let left = self.allowances().map(|checks| checks.fetch_sub(spent, Ordering::Relaxed));
+        if left.min().is_some_and(|left| left < spent) { Err(Stop::Time) } else { Ok(()) }
+    }
+
+    /// Looks at the clock and for an interruption, and counts no work.
+    pub fn check_limits(&self) -> Result<(), Stop> {
         if self.cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
             return Err(Stop::Interrupted);
         }
@@ -135,7 +215,8 @@ impl Budget {
 
     pub fn fits(&self, needed: ByteSize) -> Result<(), Stop> {
         let addressable = needed.0 < isize::MAX as u64;
-        let is_small = needed.0.saturating_add(self.used.0) <= ALWAYS_FREE.min(self.memory).0;
+        let is_small =
+            needed <= ALWAYS_FREE && needed.0.saturating_add(self.used.0) <= self.memory.0;
         if is_small || (addressable && needed <= self.memory()) {
             Ok(())
         } else {
@@ -147,9 +228,16 @@ impl Budget {
     pub fn affords(&self, cost: Cost) -> Result<(), Stop> {
         self.fits(cost.memory)?;
         let left = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
-        match left {
-            Some(left) if left.as_secs_f64() < cost.least_seconds => Err(Stop::Time),
-            _ => Ok(()),
+        let checks = cost.least_seconds * Work::SECOND.checks as f64;
+        let is_short = |left: &&AtomicI64| (left.load(Ordering::Relaxed) as f64) < checks;
+        if let Some(short) = self.allowances().filter(is_short).last() {
+            short.store(-1, Ordering::Relaxed);
+            return Err(Stop::Time);
+        }
+        if left.is_some_and(|left| left.as_secs_f64() < cost.least_seconds) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
         }
     }
 }

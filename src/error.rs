@@ -22,6 +22,10 @@ pub enum Error {
     /// The work was stopped before it was done.
     #[error(transparent)]
     Stopped(#[from] Stop),
+    /// A solver's results are no longer wanted. It never leaves the library.
+    #[doc(hidden)]
+    #[error("no more results are wanted")]
+    Enough,
     /// A build cannot fit in memory or on the disk.
     #[error("{0}")]
     NoRoom(String),

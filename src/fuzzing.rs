@@ -6,15 +6,16 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use crate::budget::{Budget, Limits};
-use crate::engine::PositionList;
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, NodeName};
-use crate::games::{Position, Ruleset};
+use crate::games::traits::Notation;
+use crate::games::{Position, Ruleset, with_component};
 use crate::input::Lines;
 use crate::input::edges::{EdgeFormat, read_edges};
-use crate::notation::Measure;
+use crate::notation::{Measure, TypedMove};
 use crate::ops::plan::read_plan;
 use crate::ops::play::Referee;
+use crate::ops::position_list::PositionList;
 use crate::progress::Silent;
 use crate::store::Store;
 use crate::store::codec::{
@@ -39,9 +40,11 @@ pub fn notation(bytes: &[u8]) {
     let (text, typed_move) = text.split_once('|').unwrap_or((&text, ""));
     if let Ok(position) = text.parse::<Position>() {
         assert_eq!(position.to_string().parse::<Position>().ok().as_ref(), Some(&position));
-        position.components()[0].read_move(typed_move);
+        with_component!(&position.components()[0], |rules, state| drop(
+            rules.read_move(state, &TypedMove::new(typed_move))
+        ));
         if !typed_move.is_empty() {
-            let mut referee = Referee::new(Tablebase::starter().unwrap(), Play::Normal, limits());
+            let referee = Referee::new(Tablebase::starter().unwrap(), Play::Normal, limits());
             let _ = referee.set_up(&position).and_then(|start| referee.read(&start, typed_move));
         }
     }
@@ -67,7 +70,6 @@ pub fn graphs(bytes: &[u8]) {
         };
         for id in solved.graph.moves.ids().take(100) {
             let name = solved.graph.names.get(id);
-            assert_eq!(solved.find(name), Some(id));
             let position = format!("graph(g):{}", NodeName::new(name).unwrap());
             assert_eq!(position.parse::<Position>().unwrap().to_string(), position);
         }

@@ -8,7 +8,7 @@
 //! ```
 //! use nimbase::{Nimber, Position, Query, Tablebase};
 //!
-//! let mut tablebase = Tablebase::starter()?;
+//! let tablebase = Tablebase::starter()?;
 //! let position: Position = "grundy:5,8,13".parse()?;
 //! let answer = tablebase.query(&position, &Query::default())?;
 //!
@@ -79,6 +79,8 @@ mod notation;
 mod ops;
 mod picture;
 mod progress;
+mod race;
+mod report;
 mod store;
 mod tables;
 #[cfg(test)]
@@ -92,27 +94,29 @@ pub use budget::{CancelToken, Limits, Stop};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main as command_line, run_program};
-pub use engine::{Answer, ComponentAnswer, ListedMove, MoveChoice, Query, Tablebase};
+pub use engine::{
+    Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Order, Query, Source, Sources, Tablebase,
+};
 pub use error::{Error, Fault, Result};
 pub use games::chomp::Bite;
 pub use games::graphs::NodeName;
 pub use games::heaps::HeapMove;
 pub use games::heaps::row::Places;
 pub use games::placement::Pick;
+pub use games::traits::{Summary, View};
 pub use games::wythoff::Pair;
 pub use games::{Move, Position, Ruleset};
 pub use input::edges::EdgeFormat;
-pub use notation::Bound;
+pub use notation::{Bound, Cell};
 pub use ops::{
     Build, BuildReport, Comparison, Database, Depth, Difference, EdgeFile, Export, ExportFormat,
-    Gap, GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo,
-    TableReport, TableRows, Verification,
+    GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo, TableReport,
+    TableRows, Verification,
 };
 pub use picture::Picture;
 pub use progress::Progress;
-pub use store::{Cell, Kind};
-pub use tables::{Source, Sources, Summary, View};
+pub use report::Report;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
-pub use theory::{Heap, ImpartialGame, Nimber, Outcome, Play, Remoteness, Solver};
+pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};
 #[doc(hidden)]
 pub use threads::with_threads;

@@ -6,9 +6,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use crate::budget::Budget;
 use crate::games::heaps::HeapRules;
-use crate::games::{AnyGame, Component, Position, samples};
-use crate::theory::Solver;
+use crate::games::{Component, Move, Position, samples};
+use crate::theory::{ImpartialGame, Solver};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -19,9 +20,24 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-pub fn plain_solver() -> Solver<AnyGame> {
+/// Every game, by its rules alone.
+pub struct Rules;
+
+impl ImpartialGame for Rules {
+    type Position = Component;
+
+    fn options(&self, component: &Component) -> impl Iterator<Item = Vec<Component>> {
+        moves(component).into_iter().map(|step| component.after(&step))
+    }
+}
+
+pub fn moves(component: &Component) -> Vec<Move> {
+    component.moves(&Budget::unlimited()).map(Result::unwrap).collect()
+}
+
+pub fn plain_solver() -> Solver<Rules> {
     let limits = crate::Limits { time: std::time::Duration::MAX, ..Default::default() };
-    Solver::with_limits(AnyGame, limits)
+    Solver::with_limits(Rules, limits)
 }
 
 /// The scalar fallback, and each instruction set that this machine has.

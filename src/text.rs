@@ -14,7 +14,7 @@ pub struct JsonNumber(pub u64);
 
 impl Serialize for JsonNumber {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.0 > LARGEST_JSON_NUMBER {
+        if self.0 > LARGEST_JSON_NUMBER && serializer.is_human_readable() {
             serializer.collect_str(&self.0)
         } else {
             serializer.serialize_u64(self.0)

@@ -3,11 +3,10 @@
 //! Left to itself, `rayon` panics if a thread cannot start, and after `fork` it waits for ever for
 //! threads that only the parent has.
 
-use std::io;
 use std::num::NonZero;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{process, thread};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{io, process, thread};
 
 use bytesize::ByteSize;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
@@ -80,7 +79,7 @@ fn start_global_pool() -> Option<u32> {
 }
 
 fn pool_after_fork() -> Option<Arc<ThreadPool>> {
-    let mut pool = POOL_AFTER_FORK.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut pool = locked(&POOL_AFTER_FORK);
     // Dropping a parent's pool would signal threads that do not exist here.
     std::mem::forget(pool.take_if(|(owner, _)| *owner != process::id()));
     if pool.is_none() {
@@ -125,4 +124,9 @@ impl IdleThreads {
         let sent = self.0.pop().and_then(|thread| thread.send(worker).ok());
         sent.ok_or_else(|| io::Error::other("no thread is left for the pool"))
     }
+}
+
+/// Locks what a panic in another thread cannot have left half changed.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,17 +7,16 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum};
 
 use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
-use super::render::{self, Reply};
+use super::render::{self};
 use super::{Settings, Status};
 use crate::Job;
-use crate::engine::PositionList;
-use crate::engine::{MoveChoice, Query, Tablebase};
+use crate::engine::{MoveChoice, Order, Query, Source, Sources, Tablebase};
 use crate::error::{Error, Result};
-use crate::games::parse_position;
-use crate::games::{Position, Ruleset};
+use crate::games::{Position, Ruleset, parse_position};
 use crate::input::{LineNumber, Lines, title_note};
 use crate::notation::parse_number;
-use crate::tables::Sources;
+use crate::ops::position_list::PositionList;
+use crate::report::Report;
 use crate::theory::Play;
 
 /// A list that is answered with `--save` saves this often, and at this many findings.
@@ -51,6 +50,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_number)]
     limit: u64,
 
+    /// The order of the moves: `best` lists wins, draws, unknown moves and losses in turn
+    #[arg(long, value_enum, default_value = "usual", ignore_case = true)]
+    order: MoveOrder,
+
     /// How to print the answer
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -82,6 +85,12 @@ enum Moves {
     Best,
     Winning,
     All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MoveOrder {
+    Usual,
+    Best,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -119,8 +128,13 @@ impl Arguments {
             },
             limits: settings.live_limits(),
             remoteness: self.remoteness,
-            keeps_usual_move: false,
+            order: match self.order {
+                MoveOrder::Usual => Order::Usual,
+                MoveOrder::Best => Order::Best,
+            },
+            explain: self.explain && !outcome_only,
             outcome_only,
+            ..Query::default()
         }
     }
 }
@@ -166,28 +180,17 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     }
     let position = parse_position(&arguments.position.join(" "), game.as_ref())?;
     let mut responder = start()?;
-    let reply = responder.ask(position)?;
-    let gap = responder.write(1, Ok(&reply))?;
+    let report = responder.ask(position)?;
+    let gap = responder.write(1, Ok(&report))?;
     responder.save()?;
     gap.map_or(Ok(Status::Done), |gap| Err(Error::Unknown(gap)))
 }
 
 impl Responder<'_> {
-    fn ask(&mut self, position: Position) -> Result<Reply> {
-        let mut answer = self.tablebase.query(&position, &self.query)?;
-        self.has_searched |= answer.source == Some(crate::Source::Search);
-        let explains = self.arguments.explain && !self.query.outcome_only;
-        let explanation = explains
-            .then(|| self.tablebase.explain(&position, &self.query, &mut answer))
-            .transpose()?;
-        Ok(Reply {
-            position,
-            play: self.query.play,
-            choice: self.query.moves,
-            has_remoteness: self.query.remoteness,
-            answer,
-            explanation,
-        })
+    fn ask(&mut self, position: Position) -> Result<Report> {
+        let report = self.tablebase.report(position, &self.query)?;
+        self.has_searched |= report.answer.source == Some(Source::Search);
+        Ok(report)
     }
 
     fn answer_list(&mut self, input: &Path, game: Option<Ruleset>) -> Result<Status> {
@@ -200,9 +203,9 @@ impl Responder<'_> {
         while let Some((line, position)) =
             list.next(&mut || self.out.flush().map_err(stdout_error))?
         {
-            let reply = position.and_then(|position| self.ask(position));
-            if let Some(message) = self.write(line, reply.as_ref())? {
-                status = status.min(reply.as_ref().map_or_else(Status::of, |_| Status::Unknown));
+            let report = position.and_then(|position| self.ask(position));
+            if let Some(message) = self.write(line, report.as_ref())? {
+                status = status.min(report.as_ref().map_or_else(Status::of, |_| Status::Unknown));
                 self.out.flush().map_err(stdout_error)?;
                 say(&format!("{}: {message}", list.place(line)));
             }
@@ -243,26 +246,33 @@ impl Responder<'_> {
         Ok(())
     }
 
-    /// Prints one reply, and gives the message if it is not a whole answer.
-    fn write(&mut self, line: LineNumber, reply: Result<&Reply, &Error>) -> Result<Option<String>> {
-        let message = match reply {
-            Ok(reply) => reply.answer.gap.as_ref().map(|gap| self.settings.database().advise(gap)),
+    /// Prints one report, and gives the message if it is not a whole answer.
+    fn write(
+        &mut self,
+        line: LineNumber,
+        report: Result<&Report, &Error>,
+    ) -> Result<Option<String>> {
+        let message = match report {
+            Ok(report) => report
+                .advice
+                .as_ref()
+                .map(|advice| self.settings.database().advice_in_words(advice)),
             Err(error) => Some(crate::text::printable(&error.to_string()).into_owned()),
         };
         let (out, is_first, problem) =
             (&mut self.out, self.replies == 0, message.as_deref().unwrap_or_default());
         self.replies += 1;
-        let written = match (self.arguments.format, reply.ok()) {
-            (Format::Outcome, reply) => render::letter::line(out, reply),
-            (Format::Json, Some(reply)) => render::json::answer(out, reply),
+        let written = match (self.arguments.format, report.ok()) {
+            (Format::Outcome, report) => render::letter::line(out, report),
+            (Format::Json, Some(report)) => render::json::line(out, report),
             (Format::Json, None) => render::json::bad_line(out, line, problem),
-            (Format::Csv, reply) => is_first
+            (Format::Csv, report) => is_first
                 .then(|| render::csv::header(out, self.query.remoteness))
                 .transpose()
-                .and_then(|_| render::csv::rows(out, line, reply, problem, self.query.remoteness)),
-            (Format::Text, reply) => {
-                out.write_all(if is_first { b"" } else { b"\n" }).and_then(|()| match reply {
-                    Some(reply) => render::text::answer(out, reply, self.colour),
+                .and_then(|_| render::csv::rows(out, line, report, problem, self.query.remoteness)),
+            (Format::Text, report) => {
+                out.write_all(if is_first { b"" } else { b"\n" }).and_then(|()| match report {
+                    Some(report) => render::text::answer(out, report, self.colour),
                     None => writeln!(out, "? (line {line} has no answer)"),
                 })
             }

@@ -34,7 +34,8 @@ pub fn list() -> String {
         );
     }
     for form in forms() {
-        list += &format!("{}\n", form.help);
+        list +=
+            &format!("{}\n    {}\n", form.examples.join(", "), form.help.replace('\n', "\n    "));
     }
     list + "\nJoin positions with + to play them side by side; *3 is a Nim heap of 3.\n\
             A player who cannot move loses, or with --misere wins.\n"

@@ -48,7 +48,7 @@ enum Wanted {
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let ruleset: Ruleset = arguments.ruleset.parse()?;
-    let to = match (&arguments.to, ruleset.tables().measure()) {
+    let to = match (&arguments.to, ruleset.measure()?) {
         (Some(to), _) => ruleset.bound(to)?,
         (None, Measure::Whole) => Bound::Whole,
         (None, measure) => {

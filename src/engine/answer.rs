@@ -1,10 +1,10 @@
 //! Questions, and answers that say how much is known and from where.
 
-use crate::budget::Limits;
+use super::choose::Standing;
+use super::{Gap, Judgement, Source, Sources};
+use crate::budget::{CancelToken, Limits, Work};
 use crate::games::heaps::row::Places;
 use crate::games::{Move, Position};
-use crate::ops::Gap;
-use crate::tables::{Source, Sources};
 use crate::theory::cycles::{SmithValue, Verdict};
 use crate::theory::{Nimber, Outcome, Play, Remoteness};
 
@@ -23,6 +23,18 @@ pub enum MoveChoice {
     All,
 }
 
+/// The order in which an answer lists moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// By component, and within each as its game lists them.
+    #[default]
+    Usual,
+    /// Winning moves first, then draws, unknown moves and losses, before the limit cuts the list.
+    /// With remoteness, the fastest win and the longest resistance lead their groups.
+    Best,
+}
+
 /// What to find out about a position.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -33,6 +45,8 @@ pub struct Query {
     pub moves: MoveChoice,
     /// The most moves to list: 1000 by default, at least 1, and `None` for no limit.
     pub move_limit: Option<usize>,
+    /// The order of the moves.
+    pub order: Order,
     /// Where to look.
     pub sources: Sources,
     /// The limits of live search.
@@ -40,6 +54,13 @@ pub struct Query {
     /// Whether to find how long the game lasts. The best move is then the fastest win or the
     /// longest resistance.
     pub remoteness: bool,
+    /// Whether a [`Report`](crate::Report) shows the work. It then also finds the value of a
+    /// position whose outcome did not need it.
+    pub explain: bool,
+    /// Ends the search of this query alone, from another thread.
+    pub cancel: Option<CancelToken>,
+    /// A limit besides time and memory, for what is pleasant to know but not needed.
+    pub(crate) work: Option<Work>,
     /// Whether the usual best move stays where it lasts as long as the one that remoteness finds.
     pub(crate) keeps_usual_move: bool,
     /// Whether only the outcome matters, so that no table is read for a value's sake.
@@ -55,7 +76,11 @@ impl Default for Query {
             move_limit: Some(1000),
             sources,
             limits,
+            order: Order::Usual,
             remoteness: false,
+            explain: false,
+            cancel: None,
+            work: None,
             keeps_usual_move: false,
             outcome_only: false,
         }
@@ -112,6 +137,16 @@ impl Answer {
         self.value.map(SmithValue::Finite).or(infinite)
     }
 
+    pub(crate) fn first_winning_move(&self) -> Option<&ListedMove> {
+        self.moves.iter().flatten().find(|listed| listed.wins == Some(true))
+    }
+
+    /// Sets the outcome of a sum that was solved as a whole.
+    pub(super) fn set_outcome(&mut self, outcome: Outcome, source: Source) {
+        (self.outcome, self.source) = (Some(outcome), Some(source));
+        self.components.iter_mut().for_each(|component| component.source = Some(source));
+    }
+
     pub(super) fn unknown(components: usize, ended: bool) -> Self {
         Self {
             outcome: None,
@@ -150,6 +185,8 @@ pub struct ListedMove {
     pub step: Move,
     /// Whether it leaves the opponent a lost position.
     pub wins: Option<bool>,
+    /// The Grundy value of the whole position that it leaves, if that was at hand.
+    pub value: Option<Nimber>,
     /// The remoteness of the position that it leaves, if the query asked. A draw has none.
     pub remoteness: Option<Remoteness>,
     /// Whether it leaves a drawn position.
@@ -157,8 +194,13 @@ pub struct ListedMove {
 }
 
 impl ListedMove {
-    pub(crate) fn new(component: usize, step: Move, wins: Option<bool>) -> Self {
-        Self { component, step, wins, draws: Some(false), remoteness: None }
+    pub(crate) fn new(component: usize, step: Move, judgement: Judgement) -> Self {
+        let Judgement { wins, draws, value } = judgement;
+        Self { component, step, wins, draws, value, remoteness: None }
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        Standing::of(self.wins, self.draws)
     }
 
     /// Every place where the move can be made, if its game is played on a row.

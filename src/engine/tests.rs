@@ -1,12 +1,15 @@
 use proptest::prelude::*;
 
+use super::session::FRESH_FOR;
 use super::*;
 use crate::Build;
-use crate::games::Component;
+use crate::budget::Budget;
+use crate::games::{Component, Move, Position};
 use crate::progress::Silent;
-use crate::tables::{Builder, Source};
+use crate::store::{DatabaseList, Store};
+use crate::tables::Builder;
 use crate::testing::{any_heap_rules, plain_solver, seeded};
-use crate::theory::{Heap, Nimber};
+use crate::theory::{Heap, Nimber, Play};
 
 /// A database that holds every component of the position.
 fn holding(position: &Position) -> Tablebase {
@@ -14,11 +17,11 @@ fn holding(position: &Position) -> Tablebase {
     let budget = &Budget::unlimited();
     let mut builder = Builder { store: &store, budget, progress: &mut Silent, replace: false };
     for component in position.components() {
-        for layout in Build::of(component.ruleset(), component.bound()).layouts() {
-            builder.build(&*layout, component.bound()).unwrap();
+        for layout in Build::of(component.ruleset(), component.bound().unwrap()).layouts() {
+            builder.build(&*layout, component.bound().unwrap()).unwrap();
         }
     }
-    Tablebase::new(Shelf::new(store))
+    Tablebase::new(DatabaseList::new(store))
 }
 
 type Listed = Vec<(usize, Move, Option<bool>)>;
@@ -29,7 +32,8 @@ fn listed(
     query: &Query,
     moves: MoveChoice,
 ) -> (Answer, Listed) {
-    let answer = tablebase.query(position, &Query { moves, move_limit: None, ..*query }).unwrap();
+    let answer =
+        tablebase.query(position, &Query { moves, move_limit: None, ..query.clone() }).unwrap();
     assert!(answer.gap.is_none(), "{position}: {:?}", answer.gap);
     let moves = answer
         .moves
@@ -49,7 +53,7 @@ proptest! {
             format!("nim:{}", crate::text::joined(&heaps, ",")).parse().unwrap();
         let query = Query { play: Play::Misere, ..Query::default() };
         let (answer, moves) = listed(
-            &mut Tablebase::new(Shelf::new(Store::scratch().unwrap())),
+            &mut Tablebase::new(DatabaseList::new(Store::scratch().unwrap())),
             &position,
             &query,
             MoveChoice::Winning,
@@ -74,7 +78,7 @@ proptest! {
     ) {
         let position: Position = format!("{rules}:{heap} + *{target}").parse().unwrap();
         let mut tablebase = holding(&position);
-        let mut value = |heap: Heap| {
+        let value = |heap: Heap| {
             let alone = Position::new(vec![Component::HeapRules(rules.clone(), heap)]);
             tablebase
                 .query(&alone, &Query { moves: MoveChoice::None, ..Query::default() })

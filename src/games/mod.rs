@@ -1,24 +1,9 @@
-//! A folder for each family of games, and the types that stand for any of them.
+//! The games. `traits/` says what a game is, `any/` stands for any of them, and each family has a
+//! folder. Nothing here uses the store, a file or the clock.
 
 #[macro_use]
-mod dispatch;
-mod component;
-mod misere;
-mod oracle;
-mod parse;
-mod part;
-mod position;
-mod ruleset;
-pub mod saved;
-
-pub use self::misere::{Quotients, Solved};
-pub use self::oracle::Oracle;
-pub use self::parse::parse_position;
-#[cfg(feature = "cli")]
-pub use self::parse::{forms, named_rulesets};
-pub use self::part::{Part, PartMove};
-pub use self::position::{AnyGame, Position};
-pub use self::ruleset::Ruleset;
+mod any;
+pub mod traits;
 
 pub mod chomp;
 pub mod fibonacci_nim;
@@ -27,24 +12,27 @@ pub mod heaps;
 pub mod placement;
 pub mod wythoff;
 
+pub use self::any::*;
+
 // The only list of families. A line gives the type of a family's rulesets, and its variant of `Move`.
+// A variant with `#[doc(hidden)]` in place of a comment keeps the type of its moves private.
 families! {
-    /// Take from a heap, and perhaps split the rest.
-    heaps::HeapRules => Heap(heaps::HeapMove),
-    /// Bite a Chomp board.
-    chomp::Chomp => Bite(chomp::Bite),
-    /// Take this many from each heap of Wythoff's game.
-    wythoff::Wythoff => Wythoff(wythoff::Pair),
-    /// Move to the sum of these nodes.
-    graphs::GraphRules => Graph(Vec<graphs::NodeName>),
-    /// Take this many in Fibonacci Nim.
-    fibonacci_nim::FibonacciNim => FibonacciNim(crate::Heap),
-    /// Choose squares or vertices in Cram, Node Kayles or Arc Kayles.
-    placement::Placement => Pick(placement::Pick),
+    /// Take from a heap, and perhaps split the rest: a [`HeapMove`](crate::HeapMove).
+    heaps::HeapRules => Heap,
+    /// [Bite](crate::Bite) a Chomp board.
+    chomp::Chomp => Bite,
+    /// Take this [`Pair`](crate::Pair) from the heaps of Wythoff's game.
+    wythoff::Wythoff => Wythoff,
+    /// Move to the sum of these nodes: a `Vec` of [`NodeName`](crate::NodeName).
+    graphs::GraphRules => Graph,
+    /// Take a [`Heap`](crate::Heap) of this many in Fibonacci Nim.
+    fibonacci_nim::FibonacciNim => FibonacciNim,
+    /// [Pick](crate::Pick) squares or vertices in Cram, Node Kayles or Arc Kayles.
+    placement::Placement => Pick,
 }
 
 /// The patterns of every family's small components.
 #[cfg(test)]
 pub fn samples() -> Vec<&'static str> {
-    each_family!(|F| <F as crate::tables::Family>::SAMPLES).concat()
+    each_family!(|G| <G as traits::Notation>::FAMILY.samples).concat()
 }

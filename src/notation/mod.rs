@@ -3,18 +3,21 @@
 //! Whatever could mean two things is refused, with the cause and a correct example.
 
 mod bound;
+mod cell;
 mod cursor;
 mod list;
 mod name;
+pub mod node_names;
 pub mod number;
 pub mod spreadsheet;
 mod typed;
 
 pub use self::bound::{Bound, Measure, TIMES};
+pub use self::cell::Cell;
 pub use self::cursor::{Cursor, is_space};
 pub use self::list::{Spelling, read_list, refuse_thousands};
 pub use self::name::{
-    eat_keyword, nearest, open_bracket, read_name, read_word, typed_name, unquote,
+    check_name, eat_keyword, nearest, open_bracket, read_name, read_word, typed_name, unquote,
 };
 pub use self::number::parse_number;
 pub use self::typed::TypedMove;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use super::{Cursor, is_space};
 use crate::error::{Error, Result};
+use crate::limits::NAME_BYTES;
+use crate::text::{is_control, quoted};
 
 /// Skips a keyword such as `sub`, in any letter case, unless more letters follow it.
 pub fn eat_keyword(cursor: &mut Cursor<'_>, keyword: &str) -> bool {
@@ -88,4 +90,17 @@ pub fn typed_name(name: &str) -> impl fmt::Display {
             write!(f, "\"{}\"", name.replace('"', "\"\""))
         }
     })
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let fault = if name.is_empty() {
+        "is empty".into()
+    } else if name.len() > NAME_BYTES {
+        format!("is longer than the limit of {NAME_BYTES} bytes")
+    } else if name.chars().any(is_control) {
+        "holds a control character".into()
+    } else {
+        return Ok(());
+    };
+    Err(Error::with_example(format!("the name {} {fault}", quoted(name)), "graph(fib):start"))
 }

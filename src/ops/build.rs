@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::repair::{WillBuild, open_or_repair};
-use super::{Database, Import, Job, TableInfo, catalogue};
+use super::{Database, Import, Job, TableInfo};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::progress::Progress;
-use crate::store::{Kind, Store, Table, WriteLock};
-use crate::tables::{Builder, Built, Layout, check_room};
-use crate::theory::Play;
+use crate::store::{Store, Table, WriteLock};
+use crate::tables::{Builder, Built, FindTables, Layout, catalogue, check_room, layout_of};
+use crate::theory::{Kind, Play};
 
 /// A game to build, and how far.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,10 +74,10 @@ impl Build {
     /// The tables that it asks for.
     pub(crate) fn layouts(&self) -> Vec<Box<dyn Layout>> {
         let kinds = match self.play {
-            Play::Normal => self.ruleset.tables().kinds_to_build(self.values),
+            Play::Normal => self.ruleset.kinds_to_build(self.values).to_vec(),
             Play::Misere => vec![Kind::MisereQuotient],
         };
-        kinds.into_iter().filter_map(|kind| catalogue::layout_of(&self.ruleset, kind)).collect()
+        kinds.into_iter().filter_map(|kind| layout_of(&self.ruleset, kind)).collect()
     }
 }
 

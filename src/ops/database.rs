@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
+use crate::advice;
 use crate::budget::{Budget, Limits};
-use crate::engine::Tablebase;
+use crate::engine::{Gap, Tablebase};
 use crate::error::{Error, Result};
-use crate::store::{NewFile, Shelf, Store, is_nimbase_file, is_same_file};
+use crate::report::Advice;
+use crate::store::{DatabaseList, NewFile, Store, is_nimbase_file, is_same_file};
 use crate::text::shell_word;
 
 /// A database file, and any further files that are read with it.
@@ -95,7 +97,21 @@ impl Database {
     ///
     /// [`Error::Database`] if a file is missing, damaged or not a nimbase database.
     pub fn tablebase(&self) -> Result<Tablebase> {
-        Ok(Tablebase::new(self.shelf()?.with_starter()))
+        Ok(Tablebase::new(self.files()?.with_starter()))
+    }
+
+    /// Says why something is unknown, and roughly what it would take to find it.
+    pub fn advise(&self, gap: &Gap) -> String {
+        self.advice_in_words(&Advice::on(gap, self.path().as_deref()))
+    }
+
+    pub(crate) fn advice_in_words(&self, advice: &Advice) -> String {
+        let limits = advice.limits_to_raise().map(|limits| format!(" ({limits})"));
+        let build = advice
+            .build
+            .as_ref()
+            .map(|build| format!("; `{}` would find it", self.build_command(build)));
+        format!("{advice}{}", advice::only(&limits.into_iter().chain(build).collect::<String>()))
     }
 
     /// Limits how long opening the files waits for another process that has locked one. By default
@@ -125,13 +141,13 @@ impl Database {
     }
 
     /// Opens all the files for reading.
-    pub(crate) fn shelf(&self) -> Result<Shelf> {
+    pub(crate) fn files(&self) -> Result<DatabaseList> {
         let budget = self.wait_budget();
-        let mut shelf = Shelf::new(self.open_within(&budget)?);
+        let mut files = DatabaseList::new(self.open_within(&budget)?);
         for path in &self.also {
-            shelf.push(Store::open(path, &budget)?);
+            files.push(Store::open(path, &budget)?);
         }
-        Ok(shelf)
+        Ok(files)
     }
 
     /// The file to write, and what it starts as.

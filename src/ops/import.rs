@@ -11,7 +11,7 @@ use crate::games::Ruleset;
 use crate::input::edges::{EdgeFormat, EdgeListBuilder, read_edges};
 use crate::input::{Lines, title_note};
 use crate::limits::EDGE_LIST_BYTES;
-use crate::tables::Prepared;
+use crate::tables::{OwnFormat, Prepared, own_format};
 use crate::text::quoted;
 
 /// A file that lists the edges of a graph.
@@ -45,14 +45,14 @@ impl Import {
     /// [`Error::Input`] names the line and the cause if the file is no graph or is ambiguous, and
     /// [`Error::Stopped`] a limit.
     pub fn read(ruleset: &Ruleset, edges: &EdgeFile, job: &mut Job<'_>) -> Result<Self> {
-        require_edges(ruleset)?;
+        let format = graph_format(ruleset)?;
         let (budget, lines) = (job.budget(), Lines::open(&edges.path, EDGE_LIST_BYTES)?);
         let file = lines.name().to_owned();
         let list = read_edges(lines, edges.format, &budget)?;
         if let Some(note) = title_note(&list.title) {
             job.progress.note(&note);
         }
-        let prepared = ruleset.tables().prepare(list, edges.cycles, &budget, &mut *job.progress);
+        let prepared = format.prepare(list, edges.cycles, &budget, &mut *job.progress);
         prepared.map(Self).map_err(|error| error.at(file.display()))
     }
 }
@@ -63,9 +63,9 @@ impl fmt::Debug for Import {
     }
 }
 
-fn require_edges(ruleset: &Ruleset) -> Result<()> {
-    if ruleset.tables().takes_edges() {
-        return Ok(());
+fn graph_format(ruleset: &Ruleset) -> Result<&dyn OwnFormat> {
+    if let Some(format) = own_format(ruleset).filter(|_| ruleset.has_stored_rules()) {
+        return Ok(format);
     }
     Err(Error::with_flags(
         format!("only a graph is built from {}", advice::option("edges")),
@@ -141,12 +141,12 @@ impl GraphBuilder {
     /// [`Error::Input`] for a graph without nodes or with a cycle that is not allowed, and
     /// [`Error::Stopped`] at a limit.
     pub fn solve(self, ruleset: &Ruleset, job: &mut Job<'_>) -> Result<Import> {
-        require_edges(ruleset)?;
+        let format = graph_format(ruleset)?;
         let list = self.edges.finish()?;
         if list.names.len() == 0 {
             return Err(Error::input("the graph has no nodes"));
         }
-        ruleset.tables().prepare(list, self.cycles, &self.budget, &mut *job.progress).map(Import)
+        format.prepare(list, self.cycles, &self.budget, &mut *job.progress).map(Import)
     }
 
     /// A program makes no typing mistakes, so each of its nodes counts as declared.

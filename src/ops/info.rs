@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Database;
-use super::catalogue::{self, Listed};
 use crate::error::Result;
 use crate::store::Stored;
-use crate::tables::Layout;
+use crate::tables::catalogue::Listed;
+use crate::tables::{Layout, catalogue};
 use crate::text::natural_order;
 use crate::theory::Heap;
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::catalogue::{self, Listed};
 use super::{Database, Job, TableInfo};
 use crate::advice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{NewFile, Store, Table, WriteLock};
+use crate::tables::catalogue;
+use crate::tables::catalogue::Listed;
 
 /// A table that no other one seen so far makes redundant.
 struct Candidate {

@@ -1,11 +1,9 @@
 //! What users do, as library calls. Nothing here prints, and nothing names a game.
 
 mod build;
-pub mod catalogue;
 mod compare;
 mod database;
 mod export;
-pub mod gap;
 mod import;
 mod info;
 mod job;
@@ -15,11 +13,12 @@ pub mod plan;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 pub mod play;
 mod plot;
+#[cfg(any(feature = "cli", test, fuzzing))]
+pub mod position_list;
 mod remove;
 mod repair;
 mod sample;
 mod save;
-mod solved;
 mod summary;
 mod survey;
 mod verify;
@@ -28,7 +27,6 @@ pub use self::build::{Build, BuildReport};
 pub use self::compare::{Comparison, Difference};
 pub use self::database::Database;
 pub use self::export::{Export, ExportFormat, TableRows};
-pub use self::gap::Gap;
 pub use self::import::{EdgeFile, GraphBuilder, Import};
 pub use self::info::{Info, TableInfo};
 pub use self::job::Job;

@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
-use super::catalogue::{self, Listed};
 use super::{Database, Job, TableInfo};
 use crate::advice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::notation::{Bound, Measure};
+use crate::notation::Bound;
 use crate::progress::Progress;
-use crate::store::{Kind, NewFile, Store, Table, WriteLock};
+use crate::store::{NewFile, Store, Table, WriteLock};
+use crate::tables::catalogue::Listed;
+use crate::tables::{FindTables, catalogue};
 use crate::text::shell_word;
+use crate::theory::Kind;
 
 /// Which tables to pack. The default is all of them, whole.
 #[derive(Clone, Debug, Default)]
@@ -104,7 +106,7 @@ impl Database {
     fn not_held(&self, source: &Store, ruleset: &Ruleset, to: Option<Bound>) -> Error {
         let rest = match to {
             Some(to) => format!("--to {to}"),
-            None if ruleset.tables().measure() == Measure::Whole => "--edges FILE".into(),
+            None if ruleset.has_stored_rules() => "--edges FILE".into(),
             None => "--to BOUND".into(),
         };
         let build = self.build_command(&format!("{} {rest}", shell_word(&ruleset.to_string())));

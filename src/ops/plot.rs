@@ -31,13 +31,15 @@ impl Database {
         if export.play == Play::Misere {
             return Err(Error::input("the tables of misère play have no pictures"));
         }
-        let (mut rows, tables) = (self.export(export)?, export.ruleset.tables());
-        rows.selection.view = export.view.unwrap_or(tables.default_plot(rows.selection.to));
+        let mut rows = self.export(export)?;
+        rows.selection.view =
+            export.view.unwrap_or(export.ruleset.exporter()?.default_plot(rows.selection.to));
         if matches!(rows.selection.to, Bound::Heap(last) if last.0 >= MOST_POINTS) {
             return Err(Error::with_flags("a plot goes to heap 2^32-1 at most", "--to 1e7"));
         }
-        let picture =
-            rows.run(job.budget(), job, |context| tables.plot(&rows.selection, context))?;
+        let picture = rows.run(job.budget(), job, |ruleset, context| {
+            ruleset.exporter()?.plot(&rows.selection, context)
+        })?;
         picture.ok_or_else(|| {
             let (view, to) = (rows.selection.view.name(), rows.selection.to);
             let cause = format!("there is no picture of the {view} of {} to {to}", export.ruleset);

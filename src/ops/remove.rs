@@ -1,12 +1,14 @@
 //! Deleting tables.
 
-use super::catalogue::{self, Listed};
 use super::{Database, Job, TableInfo};
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::notation::{Bound, Measure};
-use crate::store::{Key, Kind, Store, WriteLock};
+use crate::notation::Bound;
+use crate::store::{Key, Store, WriteLock};
+use crate::tables::catalogue;
+use crate::tables::catalogue::Listed;
 use crate::text::quoted;
+use crate::theory::Kind;
 
 /// Which tables to delete. They are named in text, so that those of a later release can be too.
 #[derive(Clone, Debug)]
@@ -83,7 +85,7 @@ fn select(store: &Store, remove: &Remove) -> Result<(Vec<Key>, Removal)> {
         Ok(ruleset) => {
             let bound = |to| if to == "all" { Ok(Bound::Whole) } else { ruleset.bound(to) };
             let to = remove.to.as_deref().map(bound).transpose()?;
-            let is_loaded = ruleset.tables().measure() == Measure::Whole;
+            let is_loaded = ruleset.has_stored_rules();
             (ruleset.canonical(), to.map(|to| to.normalised().to_string()), is_loaded)
         }
         Err(_) if keys.iter().any(|key| key.ruleset == remove.ruleset) => {

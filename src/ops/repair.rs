@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::catalogue::{self, Listed};
 use crate::advice;
 use crate::atomic_file::beside;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
 use crate::progress::Progress;
-use crate::store::{Kind, Losses, NewFile, Records, Store, Stored, Table, WriteLock};
+use crate::store::{Losses, NewFile, Records, Store, Stored, Table, WriteLock};
+use crate::tables::catalogue;
+use crate::tables::catalogue::Listed;
 use crate::text::counted;
+use crate::theory::Kind;
 
 /// Whether the caller is about to build this table, and so to repair it in place.
 pub type WillBuild<'a> = &'a dyn Fn(&Table) -> bool;

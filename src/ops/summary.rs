@@ -2,12 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::{Database, Job, catalogue};
+use super::{Database, Job};
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::store::{Index, Kind, Shelf, Stored};
-use crate::tables::Summary;
+use crate::games::traits::Summary;
+use crate::store::{DatabaseList, Stored};
+use crate::tables::{FindTables, StoredRanks, catalogue, layout_of};
 use crate::text::natural_order;
+use crate::theory::{Index, Kind};
 
 impl Database {
     /// Sums up the tables of these heap games, or of all that are stored if none is named.
@@ -32,14 +34,13 @@ impl Database {
     /// [`Error::Input`] for a ruleset that is not a heap game, [`Error::Database`] if a file is
     /// missing or damaged, and [`Error::Stopped`] at a limit of the job.
     pub fn summary(&self, rulesets: &[Ruleset], job: &mut Job<'_>) -> Result<Vec<Summary>> {
-        if let Some(other) = rulesets.iter().find(|ruleset| ruleset.tables().summariser().is_none())
-        {
+        if let Some(other) = rulesets.iter().find(|ruleset| !ruleset.is_heap_game()) {
             return Err(Error::input(format!("{other} is not a heap game, so it has no summary")));
         }
-        let (shelf, budget) = (self.shelf()?, job.budget());
-        shelf.files().iter().for_each(|store| store.limit_by(&budget));
+        let (files, budget) = (self.files()?, job.budget());
+        files.limit_by(&budget);
         let rulesets =
-            if rulesets.is_empty() { stored_rulesets(&shelf)? } else { rulesets.to_vec() };
+            if rulesets.is_empty() { stored_rulesets(&files)? } else { rulesets.to_vec() };
         let mut by_name: IndexMap<_, _> =
             rulesets.into_iter().map(|ruleset| (ruleset.canonical(), ruleset)).collect();
         by_name.sort_by_cached_key(|name, _| natural_order(name));
@@ -47,10 +48,10 @@ impl Database {
         job.progress.begin("summing up", 0, by_name.len() as u64);
         let mut rows = Vec::new();
         for (done, ruleset) in (1..).zip(by_name.values()) {
-            if let Some(summarise) = ruleset.tables().summariser()
-                && let Some(stored) = furthest_table(&shelf, ruleset)?
+            if ruleset.is_heap_game()
+                && let Some(stored) = furthest_table(&files, ruleset)?
             {
-                rows.push(summarise(&stored, &budget)?);
+                rows.extend(ruleset.exporter()?.summary(&StoredRanks::whole(stored), &budget)?);
             }
             job.progress.advance(done);
         }
@@ -58,9 +59,9 @@ impl Database {
     }
 }
 
-fn stored_rulesets(shelf: &Shelf) -> Result<Vec<Ruleset>> {
+fn stored_rulesets(files: &DatabaseList) -> Result<Vec<Ruleset>> {
     let mut rulesets = Vec::new();
-    for store in shelf.files() {
+    for store in files.files() {
         for listed in catalogue::all(store)?.iter().filter(|listed| listed.layout.is_some()) {
             rulesets.push(listed.table().key.ruleset.parse()?);
         }
@@ -68,10 +69,10 @@ fn stored_rulesets(shelf: &Shelf) -> Result<Vec<Ruleset>> {
     Ok(rulesets)
 }
 
-fn furthest_table(shelf: &Shelf, ruleset: &Ruleset) -> Result<Option<Stored>> {
-    let Some(layout) = catalogue::layout_of(ruleset, Kind::Values) else { return Ok(None) };
+fn furthest_table(files: &DatabaseList, ruleset: &Ruleset) -> Result<Option<Stored>> {
+    let Some(layout) = layout_of(ruleset, Kind::Values) else { return Ok(None) };
     let mut tables = Vec::new();
-    for store in shelf.files() {
+    for store in files.files() {
         tables.extend(layout.tables_in(store)?);
     }
     let reach = |stored: &Stored| stored.table.period.map_or(stored.table.extent, |_| Index::MAX);

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::catalogue::{self, Listed};
 use super::{Database, Job, TableInfo};
 use crate::budget::Budget;
+use crate::engine::check_saved_positions;
 use crate::error::{Error, Fault, Result};
 use crate::progress::Progress;
-use crate::store::Store;
+use crate::store::{Store, Stored};
+use crate::tables::catalogue::Listed;
+use crate::tables::{Layout, catalogue};
 use crate::text::shell_word;
+use crate::theory::Kind;
 
 /// How thoroughly to verify.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +111,7 @@ impl Database {
             store.report_reading("computing the tables again", blocks, progress, || {
                 for (table, report) in listed.iter().zip(&mut tables) {
                     if let Some(layout) = table.layout.as_ref().filter(|_| report.damage.is_empty())
-                        && let Err(error) = layout.check_contents(&table.stored, budget)
+                        && let Err(error) = check_contents(&**layout, &table.stored, budget)
                     {
                         *report = self.report_on(table, vec![error.into_damage()?], true)?;
                     }
@@ -140,5 +143,13 @@ impl Database {
             }),
         };
         Ok(TableReport { table: TableInfo::of(listed)?, damage, is_forged, repair_command })
+    }
+}
+
+fn check_contents(layout: &dyn Layout, stored: &Stored, budget: &Budget) -> Result<()> {
+    if layout.kind() == Kind::Positions {
+        check_saved_positions(stored, budget)
+    } else {
+        layout.check_contents(stored, budget)
     }
 }

@@ -25,20 +25,23 @@ type Arcs<S> = IndexMap<Vec<S>, Vec<Vec<S>>>;
 pub fn draw<S: Clone + Eq + Hash + Display>(
     start: &S,
     marked: Option<&[S]>,
-    options: impl Fn(&S) -> Vec<Vec<S>>,
+    options: impl Fn(&S) -> Result<Vec<Vec<S>>>,
 ) -> Result<Drawing> {
     let start = vec![start.clone()];
     let mut arcs = Arcs::new();
-    if explore(&start, &mut arcs, &options) {
+    if explore(&start, &mut arcs, &options)? {
         arcs.reverse();
         return Ok(Layout::new(&arcs).draw(&arcs, marked));
     }
-    let first_moves = options(&start[0]);
+    let first_moves = options(&start[0])?;
     if first_moves.len() > MOST_MOVES {
         return Err(too_large(format_args!("{MOST_MOVES} moves from one position")));
     }
     arcs = Arcs::from_iter([(start, first_moves.clone())]);
-    let has_replies = first_moves.iter().flatten().any(|part| !options(part).is_empty());
+    let has_replies = first_moves
+        .iter()
+        .flatten()
+        .any(|part| !options(part).is_ok_and(|replies| replies.is_empty()));
     for option in first_moves {
         arcs.entry(option).or_default();
     }
@@ -52,27 +55,27 @@ pub fn draw<S: Clone + Eq + Hash + Display>(
 fn explore<S: Clone + Eq + Hash>(
     sum: &Vec<S>,
     arcs: &mut Arcs<S>,
-    options: &impl Fn(&S) -> Vec<Vec<S>>,
-) -> bool {
+    options: &impl Fn(&S) -> Result<Vec<Vec<S>>>,
+) -> Result<bool> {
     if arcs.contains_key(sum) {
-        return true;
+        return Ok(true);
     }
     if arcs.len() >= MOST_BOXES {
-        return false;
+        return Ok(false);
     }
     let targets = match &sum[..] {
-        [position] => options(position),
+        [position] => options(position)?,
         parts => parts.iter().map(|part| vec![part.clone()]).collect(),
     };
     arcs.insert(sum.clone(), targets.clone());
     for target in targets.iter().rev() {
-        if targets.len() > MOST_MOVES || !explore(target, arcs, options) {
-            return false;
+        if targets.len() > MOST_MOVES || !explore(target, arcs, options)? {
+            return Ok(false);
         }
     }
     arcs.shift_remove(sum);
     arcs.insert(sum.clone(), targets);
-    true
+    Ok(true)
 }
 
 /// The name of each box, and where its middle is.

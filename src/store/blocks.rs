@@ -8,9 +8,10 @@ use rusqlite::OptionalExtension;
 
 use super::reports::Unit;
 use super::table::{Digest, TableId};
-use super::{Index, Key, Store, Table};
+use super::{Key, Store, Table};
 use crate::error::{Error, Fault, Result};
 use crate::notation::Bound;
+use crate::theory::{Index, Kind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
@@ -168,7 +169,7 @@ impl Stored {
     pub fn damage(&self, range: Range<Index>, problem: &str) -> Error {
         let Self { store, table } = self;
         let unit = match table.bound {
-            _ if table.key.kind() == Some(super::Kind::MisereQuotient) => "indices",
+            _ if table.key.kind() == Some(Kind::MisereQuotient) => "indices",
             Bound::Heap(last) if last.0 + 1 == table.extent => "heaps",
             Bound::Heap(_) | Bound::Box { .. } => "ranks",
             Bound::Whole => "nodes",

@@ -3,8 +3,9 @@
 use rusqlite::OptionalExtension;
 
 use super::table::TableId;
-use super::{Index, Key, Store, Table};
+use super::{Key, Store, Table};
 use crate::error::Result;
+use crate::theory::Index;
 
 /// How many blocks of a nameless table are tried before it is taken for some other table's.
 const BLOCKS_TO_RECOGNISE: u32 = 8;

@@ -1,7 +1,7 @@
 //! An open database: running SQL on it within a budget, and waiting for other processes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use super::open::{Origin, roll_back_journal};
 use super::watch::Watch;
 use crate::budget::Budget;
 use crate::error::{Error, Fault, Result};
+use crate::threads::locked;
 
 /// How long to wait for another process's transaction. Only a large `merge` holds one for long.
 const MAX_WAIT: Duration = Duration::from_secs(600);
@@ -40,10 +41,6 @@ struct Shared {
     /// The thread that holds the turn.
     in_transaction: Mutex<Option<ThreadId>>,
     last_new_id: Mutex<i64>,
-}
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store {

@@ -1,6 +1,7 @@
 //! The only code that knows SQL, bincode or the file format. `docs/format.md` describes the file.
 
 mod blocks;
+mod cache;
 mod catalogue;
 mod checkpoints;
 mod checks;
@@ -8,6 +9,7 @@ pub mod codec;
 mod connection;
 mod frame;
 mod hashes;
+mod list;
 mod lock;
 #[cfg_attr(not(unix), path = "locking/windows.rs")]
 mod locking;
@@ -24,7 +26,6 @@ mod restore;
 mod rewrite;
 mod runs;
 mod schema;
-mod shelf;
 mod solved;
 mod solved_records;
 mod table;
@@ -33,22 +34,20 @@ mod watch;
 mod writer;
 
 pub use blocks::{Block, Stored};
+pub use cache::{BlockCache, BlockReader, Decoded, Lookups};
 pub use checks::Damage;
 pub use connection::Store;
 #[cfg(feature = "cli")]
 pub use connection::report_waits_to;
 pub use frame::is_nimbase_file;
+pub use list::DatabaseList;
 pub use lock::WriteLock;
 pub use locking::{SharedFile, is_same_file};
-pub use lookup::{Entries, Entry, PositionTable, ValueTable};
+pub use lookup::RankedBlock;
 pub use open::NewFile;
-pub use plain_rows::{Cell, PlainRows};
-pub use shelf::Shelf;
-pub use solved::{SolvedSet, SolvedTable};
+pub use plain_rows::PlainRows;
+pub use solved::SolvedSet;
 pub use solved_records::{Records, United, union};
-pub use table::{Digest, Fingerprint, Key, Kind, Table};
+pub use table::{Digest, Fingerprint, Key, Table};
 pub use user_tables::Losses;
 pub use writer::{Coverage, TableWriter};
-
-/// A place in a table, such as a heap, the rank of a position or the id of a node.
-pub type Index = u64;

@@ -101,16 +101,26 @@ impl Store {
         store.check_frame().map(|()| store)
     }
 
-    /// Opens the file again if it has been written or replaced since this store opened it.
-    /// SQLite alone would go on reading a replaced file, or its own cache of an overwritten one.
-    pub fn reopened_if_changed(&self, budget: &Budget) -> Result<Option<Self>> {
-        let Origin::File { path, stamp } = self.origin() else { return Ok(None) };
-        if Stamp::of(path) == *stamp {
-            return Ok(None);
+    /// The file, unless the database is in memory and stands in for none.
+    pub fn file(&self) -> Option<&Path> {
+        if let Origin::File { path, .. } = self.origin() { Some(path) } else { None }
+    }
+
+    /// Whether the file has been written or replaced since this store opened it. SQLite alone would
+    /// go on reading a replaced file, or its own cache of an overwritten one.
+    pub fn is_outdated(&self) -> bool {
+        matches!(self.origin(), Origin::File { path, stamp } if Stamp::of(path) != *stamp)
+    }
+
+    /// The file as it is now, on a new connection. A database in memory is shared instead.
+    pub fn reopened(&self, budget: &Budget) -> Result<Self> {
+        let Origin::File { path, stamp } = self.origin() else { return Ok(self.clone()) };
+        if stamp.is_none() && !self.is_outdated() {
+            return Self::starter_in_place_of(path);
         }
         let name = if stamp.is_some() { self.path() } else { path };
         let store = Self::connect(path, name, OpenFlags::SQLITE_OPEN_READ_ONLY, budget)?;
-        store.check_frame().map(|()| Some(store))
+        store.check_frame().map(|()| store)
     }
 
     /// Opens a damaged file for reading whatever SQLite can still read.

@@ -9,19 +9,8 @@ use super::connection::failure;
 use super::open::{connect_unpublished, publish};
 use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
+use crate::notation::Cell;
 use crate::text::joined;
-
-/// One field of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cell<'a> {
-    /// A heap, a value, a count or a coordinate.
-    Number(u64),
-    /// A name.
-    Text(&'a str),
-    /// No value.
-    Empty,
-}
 
 /// SQLite would turn a name such as `007` into a number in any other column.
 const TEXT_COLUMNS: [&str; 5] = ["node", "vertices", "outcome", "element", "genus"];

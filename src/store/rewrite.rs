@@ -16,11 +16,12 @@ use super::pages::{PageNumber, RawFile};
 use super::record::columns;
 use super::table::{Digest, TableId};
 use super::user_tables::{Copied, Losses, copy_user_tables};
-use super::{Index, Key, Store};
+use super::{Key, Store};
 use crate::atomic_file::AtomicFile;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::theory::Index;
 
 /// A damaged table of the user's may have any number of rows that look like checkpoints.
 const MAX_NAMES: usize = 100_000;

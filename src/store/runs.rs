@@ -8,9 +8,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::blocks::Unchecked;
+use super::reports::Unit;
 use super::table::{Digest, TableId};
-use super::{Block, Index, Store, Stored};
+use super::{Block, Store, Stored};
 use crate::error::Result;
+use crate::theory::Index;
 use crate::threads;
 
 /// A run ends with the block that brings its payloads to this size.
@@ -85,6 +87,10 @@ impl Stored {
             let valid = rows.into_iter().map_while(|row| row.check(&table.label));
             blocks.extend(valid.take_while(|block| block.range.end <= table.extent));
         }
+        // A pass over the table counts as progress, and a lookup does not.
+        if indices.end >= table.extent {
+            store.watch().count(Unit::Blocks, blocks.len() as u64);
+        }
         Ok(blocks)
     }
 }
@@ -93,7 +99,8 @@ impl Stored {
 mod tests {
     use super::*;
     use crate::notation::Bound;
-    use crate::store::{Coverage, Key, Kind, TableWriter};
+    use crate::store::{Coverage, Key, TableWriter};
+    use crate::theory::Kind;
 
     const BLOCKS: Index = 60;
 

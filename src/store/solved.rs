@@ -1,60 +1,8 @@
-//! Tables of solved positions, whose records are sorted by their text.
+//! Putting together what several records say of a solved position.
 
 use std::collections::BTreeMap;
 
-use super::codec::{MoveRecords, SolvedRecord, decode_solved};
-use super::{Index, Stored};
-use crate::error::Result;
-
-const CACHED_BLOCKS: usize = 1 << 10;
-
-/// A table of solved positions, with the blocks that were read last.
-pub struct SolvedTable {
-    stored: Stored,
-    /// By the index of their first record.
-    cache: BTreeMap<Index, Vec<SolvedRecord>>,
-}
-
-impl SolvedTable {
-    pub fn new(stored: Stored) -> Self {
-        Self { stored, cache: BTreeMap::new() }
-    }
-
-    pub fn find(&mut self, key: (bool, &str)) -> Result<Option<SolvedRecord>> {
-        let mut indices = 0..self.stored.table.extent;
-        while !indices.is_empty() {
-            let middle = indices.start.midpoint(indices.end);
-            let (start, records) = self.block(middle)?;
-            match records.binary_search_by(|record| record.key().cmp(&key)) {
-                Ok(place) => return Ok(Some(records[place].clone())),
-                Err(0) => indices.end = start,
-                Err(place) if place == records.len() => indices.start = start + place as Index,
-                Err(_) => break,
-            }
-        }
-        Ok(None)
-    }
-
-    /// The records of the block that holds an index, and the index of the first.
-    fn block(&mut self, index: Index) -> Result<(Index, &[SolvedRecord])> {
-        let cached = self.cache.range(..=index).next_back();
-        let start = match cached.filter(|(start, records)| index - **start < records.len() as Index)
-        {
-            Some((&start, _)) => start,
-            None => {
-                if self.cache.len() == CACHED_BLOCKS {
-                    self.cache.clear();
-                }
-                let block = self.stored.block(index)?;
-                let records =
-                    self.stored.decoded(&block, decode_solved(&block.payload, block.len()))?;
-                self.cache.insert(block.range.start, records);
-                block.range.start
-            }
-        };
-        Ok((start, &self.cache[&start]))
-    }
-}
+use super::codec::{MoveRecords, SolvedRecord};
 
 /// Solved positions in memory, each with all that its records say.
 #[derive(Debug, Default)]

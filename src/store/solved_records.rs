@@ -5,10 +5,11 @@ use std::iter::from_fn;
 
 use super::codec::{SolvedRecord, decode_solved, encode_solved};
 use super::solved::add_record;
-use super::{Block, Coverage, Fingerprint, Index, Key, Kind, Store, Stored, TableWriter};
+use super::{Block, Coverage, Fingerprint, Key, Store, Stored, TableWriter};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::notation::Bound;
+use crate::theory::{Index, Kind};
 
 /// A block ends with the record that brings its rough size to this.
 const BLOCK_BYTES: usize = 4000;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use sha2::{Digest as _, Sha256};
 
+use super::Block;
 use super::codec::CODEC;
-use super::{Block, Index};
 use crate::notation::Bound;
 use crate::text::shortened;
-use crate::theory::Periodicity;
+use crate::theory::{Index, Kind, Periodicity};
 
 /// A SHA-256 hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,35 +67,6 @@ impl Fingerprint {
 
     pub fn finish(self) -> Digest {
         self.0.finish()
-    }
-}
-
-/// What a table says of the positions that it covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Which of them are lost.
-    PPositions,
-    /// The Grundy value of each.
-    Values,
-    /// What saved searches found out about single positions.
-    Positions,
-    /// The element of each heap in a monoid that tells the outcome of every sum in misère play.
-    MisereQuotient,
-}
-
-impl Kind {
-    pub(crate) const ALL: &[Self] =
-        &[Self::PPositions, Self::Values, Self::Positions, Self::MisereQuotient];
-
-    /// The name in the catalogue and on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::PPositions => "p-positions",
-            Self::Values => "values",
-            Self::MisereQuotient => "misere-quotient",
-            Self::Positions => "positions",
-        }
     }
 }
 

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::connection::locked;
 use super::reports::{Counter, Unit};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::threads::locked;
 
 /// SQLite asks whether to go on after this many of its instructions.
 const INSTRUCTIONS_PER_CHECK: u16 = 1000;
@@ -50,7 +50,7 @@ impl Watch {
     pub fn check(&self) -> Result<()> {
         let state = locked(&self.0);
         if state.statement_started.elapsed() >= state.grace {
-            state.budget.check()?;
+            state.budget.check_limits()?;
         }
         Ok(())
     }

@@ -6,13 +6,13 @@ use super::blocks::Block;
 use super::codec::{PositionBlock, VALUES_PER_BLOCK, ValueBlock};
 use super::hashes::BlockHashes;
 use super::table::{Digest, TableId};
-use super::{Index, Key, Kind, Store, Stored, Table};
+use super::{Key, Store, Stored, Table};
 use crate::atomic_file::folder_of;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::notation::Bound;
 use crate::progress::Progress;
-use crate::theory::Periodicity;
+use crate::theory::{Index, Kind, Periodicity};
 
 const SAVE_AFTER: Duration = Duration::from_secs(1);
 const SAVE_AFTER_BYTES: u64 = 16 << 20;

@@ -1,6 +1,6 @@
 //! Running solvers into the store, in steps that survive an interruption.
 
-use super::Layout;
+use super::{FindTables, Layout};
 use crate::advice;
 use crate::budget::Budget;
 use crate::error::{Error, Result};

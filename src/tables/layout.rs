@@ -1,33 +1,16 @@
 //! How one kind of table of one ruleset is made and checked.
 
-use std::ops::Range;
-
-use bytesize::ByteSize;
-
 use super::Builder;
-use crate::budget::{Budget, Cost};
+use crate::budget::Budget;
 use crate::error::Result;
+use crate::games::traits::Estimate;
 use crate::notation::Bound;
-use crate::store::{Block, Damage, Index, Key, Kind, Store, Stored, Table};
+use crate::store::{Block, Damage, Key, Store, Stored, Table};
 use crate::text::shell_word;
+use crate::theory::Kind;
 
-/// What a table would cost.
-#[derive(Clone, Copy, Debug)]
-pub struct Estimate {
-    pub cost: Cost,
-    /// Its size in the file.
-    pub file: ByteSize,
-}
-
-/// The positions within a bound, by rank.
-pub struct RankedStates {
-    pub ranks: Range<Index>,
-    /// The state of a rank, as it is typed after the ruleset's colon.
-    pub state: Box<dyn Fn(Index) -> String>,
-}
-
-/// One kind of table of one ruleset. Build, info, verify, pack and merge need nothing else.
-pub trait Layout: Send + Sync {
+/// How one kind of table of one ruleset is made.
+pub trait Buildable: Send + Sync {
     /// The ruleset as the user wrote it.
     fn name(&self) -> String {
         self.ruleset()
@@ -37,25 +20,6 @@ pub trait Layout: Send + Sync {
     fn ruleset(&self) -> String;
 
     fn kind(&self) -> Kind;
-
-    /// Whether the row's numbers fit the game. A row with a right checksum may still be forged.
-    fn is_consistent(&self, table: &Table) -> bool;
-
-    /// Decodes a block and counts its entries; `None` if it is not valid for this table.
-    fn count_entries(&self, table: &Table, block: &Block) -> Option<u64>;
-
-    /// What the table covers, in words that follow its title.
-    fn describe(&self, table: &Table) -> String;
-
-    /// Further numbers that describe the table, with their names in JSON.
-    fn details(&self, _stored: &Stored) -> Result<Vec<(&'static str, u64)>> {
-        Ok(Vec::new())
-    }
-
-    /// The positions within a bound, if they are numbered.
-    fn numbering(&self, _bound: Bound) -> Result<Option<RankedStates>> {
-        Ok(None)
-    }
 
     fn estimate(&self, bound: Bound) -> Result<Estimate>;
 
@@ -75,6 +39,23 @@ pub trait Layout: Send + Sync {
     /// The arguments of the `build` command that makes the table.
     fn build_arguments(&self, bound: Bound) -> String {
         format!("{} --to {bound}", shell_word(&self.name()))
+    }
+}
+
+/// How such a table is described, checked and merged. The commands need nothing else.
+pub trait Layout: Buildable {
+    /// Whether the row's numbers fit the game. A row with a right checksum may still be forged.
+    fn is_consistent(&self, table: &Table) -> bool;
+
+    /// Decodes a block and counts its entries; `None` if it is not valid for this table.
+    fn count_entries(&self, table: &Table, block: &Block) -> Option<u64>;
+
+    /// What the table covers, in words that follow its title.
+    fn describe(&self, table: &Table) -> String;
+
+    /// Further numbers that describe the table, with their names in JSON.
+    fn details(&self, _stored: &Stored) -> Result<Vec<(&'static str, u64)>> {
+        Ok(Vec::new())
     }
 
     /// Checks the contents of an undamaged table against the game. A wrong table is damage.
@@ -104,6 +85,14 @@ pub trait Layout: Send + Sync {
         Ok(one.table.supersedes(&other.table))
     }
 
+    /// Reads the whole table, and lists its damage.
+    fn damage(&self, stored: &Stored, budget: &Budget) -> Result<Vec<Damage>> {
+        stored.check(Some(&|block| self.count_entries(&stored.table, block)), budget)
+    }
+}
+
+/// Finding the tables of a layout in a file.
+pub trait FindTables: Layout {
     /// The key of the table that a build to this bound writes.
     fn key(&self, bound: Bound) -> Key {
         let scope = match bound.normalised() {
@@ -136,9 +125,6 @@ pub trait Layout: Send + Sync {
     fn first_holder(&self, files: &[Store], bound: Bound) -> Result<Option<Stored>> {
         files.iter().find_map(|store| self.holder(store, bound).transpose()).transpose()
     }
-
-    /// Reads the whole table, and lists its damage.
-    fn damage(&self, stored: &Stored, budget: &Budget) -> Result<Vec<Damage>> {
-        stored.check(Some(&|block| self.count_entries(&stored.table, block)), budget)
-    }
 }
+
+impl<L: Layout + ?Sized> FindTables for L {}

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
-use super::{Estimate, Layout};
+use super::{FindTables, Layout};
 use crate::atomic_file::folder_of;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::games::traits::Estimate;
 use crate::notation::Bound;
 use crate::store::Store;
 

@@ -51,10 +51,10 @@ fn an_open_tablebase_sees_what_is_built_later() {
     let sandbox = Sandbox::new();
     sandbox.write("moves.csv", "a,b\n");
     sandbox.build("games.db", "0.16 --to 4e5; graph-g --edges moves.csv");
-    let mut tablebase = nimbase::Tablebase::open(sandbox.path("games.db")).unwrap();
+    let tablebase = nimbase::Tablebase::open(sandbox.path("games.db")).unwrap();
     let mut query = nimbase::Query::default();
     query.sources = nimbase::Sources::Database;
-    let mut values = || {
+    let values = || {
         ["0.16:1e9", "graph(g):a"].map(|position| {
             tablebase.query(&position.parse().unwrap(), &query).unwrap().value.map(|value| value.0)
         })

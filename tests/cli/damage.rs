@@ -118,7 +118,7 @@ fn question(text: &str) -> Result<(Position, Query)> {
 
 /// Each answer in full, or why there is none.
 fn answers(sandbox: &Sandbox) -> Vec<Result<String>> {
-    let mut tablebase = match Tablebase::open(sandbox.path("copy.db")) {
+    let tablebase = match Tablebase::open(sandbox.path("copy.db")) {
         Ok(tablebase) => tablebase,
         Err(error) => return vec![Err(error)],
     };

@@ -126,8 +126,8 @@ fn queries_and_answers() -> Result<()> {
 
 #[test]
 fn moves_of_each_game() -> Result<()> {
-    let mut tablebase = frozen_tablebase()?;
-    let mut best = |position: &str| -> Result<Move> {
+    let tablebase = frozen_tablebase()?;
+    let best = |position: &str| -> Result<Move> {
         Ok(tablebase.query(&position.parse()?, &Query::default())?.moves.unwrap().remove(0).step)
     };
     let Move::Heap(step) = best("kayles:1,11")? else { panic!("not a move in a heap") };

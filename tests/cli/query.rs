@@ -49,9 +49,9 @@ fn an_answer_has_the_documented_fields() {
             }],
             "moves": [{
                 "component": 1, "wins": true, "draws": false, "row": 4, "column": 9,
-                "text": "bite row 4, column 9", "after": after, "result": after,
+                "text": "bite row 4, column 9", "after": after, "result": after, "value": 0,
             }],
-            "more_moves": false,
+            "more_moves": false, "unknown": null,
         })
     );
 }

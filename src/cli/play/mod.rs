@@ -10,11 +10,11 @@ use self::game::Game;
 use self::players::{Level, Player};
 use self::terminal::tell;
 use super::Settings;
-use super::render::text;
 use crate::error::{Error, Result};
 use crate::games::Position;
 use crate::notation::parse_number;
 use crate::ops::play::Referee;
+use crate::report::words::rules;
 use crate::theory::Play;
 
 #[derive(Args)]
@@ -72,7 +72,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let (players, position): (_, Position) =
         (arguments.players()?, arguments.position.join(" ").parse()?);
     let play = if arguments.misere { Play::Misere } else { Play::Normal };
-    let mut referee = Referee::new(settings.database().tablebase()?, play, settings.live_limits());
+    let referee = Referee::new(settings.database().tablebase()?, play, settings.live_limits());
     let tabletop = referee.set_up(&position)?;
     if !players.contains(&Player::Computer(Level::Perfect)) {
         // The answer is not needed, but a position that cannot be asked is refused here.
@@ -83,7 +83,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
             "perfect play is out of reach: {cause}; --level easy needs none"
         )));
     }
-    text::rules(&position, play).iter().flat_map(|rules| rules.lines()).try_for_each(tell)?;
+    rules(&position, play).iter().flat_map(|rules| rules.lines()).try_for_each(tell)?;
     tell("Type a move, or: hint, moves, undo, help, quit.")?;
     let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     Game::new(referee, tabletop, players, random)?.run()

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::{LONGEST_RESULT, Reply, result_within};
 use crate::input::LineNumber;
 use crate::notation::spreadsheet::csv_text;
+use crate::report::Report;
+use crate::report::words::{LONGEST_RESULT, result_within};
 
 pub fn header(out: &mut impl Write, has_remoteness: bool) -> io::Result<()> {
     let last = if has_remoteness { ",remoteness" } else { "" };
@@ -19,15 +20,15 @@ fn cell(known: Option<impl Display>) -> String {
 pub fn rows(
     out: &mut impl Write,
     line: LineNumber,
-    reply: Option<&Reply>,
+    report: Option<&Report>,
     error: &str,
     has_remoteness: bool,
 ) -> io::Result<()> {
     let mut last_cells = csv_text(error).into_owned();
     if has_remoteness {
-        last_cells += &format!(",{}", cell(reply.and_then(|reply| reply.answer.remoteness)));
+        last_cells += &format!(",{}", cell(report.and_then(|report| report.answer.remoteness)));
     }
-    let Some(Reply { position, answer, .. }) = reply else {
+    let Some(Report { position, answer, .. }) = report else {
         return writeln!(out, "{line},,,,,,,{last_cells}");
     };
     let mut asked = cell(Some(position));

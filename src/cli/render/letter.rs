@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Reply;
+use crate::report::Report;
 
-pub fn line(out: &mut impl Write, reply: Option<&Reply>) -> io::Result<()> {
-    let Some(Reply { answer, has_remoteness, .. }) = reply else { return writeln!(out, "?") };
+pub fn line(out: &mut impl Write, report: Option<&Report>) -> io::Result<()> {
+    let Some(Report { answer, has_remoteness, .. }) = report else { return writeln!(out, "?") };
     let letter = answer.verdict().map_or("?", |verdict| verdict.letter());
     match answer.remoteness {
         Some(remoteness) => writeln!(out, "{letter} {remoteness}"),

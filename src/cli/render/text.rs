@@ -4,30 +4,15 @@ use std::io::{self, Write};
 
 use clap::builder::styling::Style;
 
-use super::cycles::short_value;
-use super::{Reply, explain, result_within};
-use crate::engine::{ListedMove, MoveChoice};
-use crate::games::{Component, Position, Ruleset};
-use crate::tables::Source;
-use crate::text::{counted, shortened};
+use crate::engine::{ListedMove, MoveChoice, Source};
+use crate::games::Position;
+use crate::report::Report;
+use crate::report::words::{
+    LINE, SHOWN_PARTS, result_within, short_component, short_position, short_value, within,
+};
+use crate::text::shortened;
 use crate::theory::cycles::SmithValue;
 use crate::theory::{Outcome, Play};
-
-/// Components whose values are listed, and rulesets whose rules are.
-pub const SHOWN_PARTS: usize = 12;
-const LINE: usize = 100;
-
-pub fn short_position(position: &Position) -> String {
-    let whole = position.to_string();
-    match shortened(&whole, 2 * LINE) {
-        short if short.len() == whole.len() => whole,
-        short => format!("{short} ({})", counted(position.components().len() as u64, "component")),
-    }
-}
-
-pub fn short_component(component: &Component) -> String {
-    shortened(&component.to_string(), 40).into_owned()
-}
 
 /// The move, its places in a row, and in a sum the part that it is made in.
 fn move_in_words(position: &Position, listed: &ListedMove) -> String {
@@ -36,37 +21,22 @@ fn move_in_words(position: &Position, listed: &ListedMove) -> String {
     words.extend(listed.places(position).map(|places| format!(" ({places})")));
     let is_lone = position.board_index(components.len() - 1) == 0;
     // Among heaps of one game, the move's own size says which heap it is.
-    let is_told_by_size = components[index].traits().style.step_shows_state
+    let is_told_by_size = components[index].style().move_shows_state
         && position.has_one_ruleset()
         && !position.has_rows();
     if is_lone || is_told_by_size {
         return words;
     }
     let name = match position.row_of(index) {
-        Some((row, _)) => super::within(row.spelled_out(None), 40).unwrap_or("a row".into()),
+        Some((row, _)) => within(row.spelled_out(None), 40).unwrap_or("a row".into()),
         None => short_component(&components[index]),
     };
     format!("{words} in part {} ({})", position.board_index(index) + 1, name)
 }
 
-/// A sentence for the rules of each game in the position, and one for who wins at the end.
-pub fn rules(position: &Position, play: Play) -> Vec<String> {
-    let rulesets: indexmap::IndexSet<_> =
-        position.components().iter().map(Component::ruleset).collect();
-    let sentence = |ruleset: &Ruleset| {
-        let (name, code) = (ruleset.to_string(), ruleset.canonical());
-        let code = if code == name { String::new() } else { format!(" ({code})") };
-        let rules = ruleset.in_words();
-        format!("Rules of {}{code}: {}.", shortened(&name, 40), shortened(&rules, 4 * LINE))
-    };
-    let fate = if play == Play::Misere { "wins (misère play)" } else { "loses" };
-    let ending = format!("A player who cannot move {fate}.");
-    rulesets.iter().take(SHOWN_PARTS).map(sentence).chain([ending]).collect()
-}
-
-pub fn answer(out: &mut impl Write, reply: &Reply, colour: bool) -> io::Result<()> {
-    let Reply { position, answer, .. } = reply;
-    let misere = if reply.play == Play::Misere { ", in misère play" } else { "" };
+pub fn answer(out: &mut impl Write, report: &Report, colour: bool) -> io::Result<()> {
+    let Report { position, answer, .. } = report;
+    let misere = if report.play == Play::Misere { ", in misère play" } else { "" };
     writeln!(out, "{}{misere}", short_position(position))?;
     let verdict = match answer.outcome {
         Some(Outcome::N) => "The player to move wins (N-position).",
@@ -95,7 +65,7 @@ pub fn answer(out: &mut impl Write, reply: &Reply, colour: bool) -> io::Result<(
             "Remoteness: {remoteness} (the moves left, if the winner hurries and the loser delays)"
         )?;
     }
-    moves(out, reply)?;
+    moves(out, report)?;
     let source = answer.source.map(|source| match source {
         Source::Formula => "a formula",
         Source::Period => "a proved period",
@@ -103,20 +73,20 @@ pub fn answer(out: &mut impl Write, reply: &Reply, colour: bool) -> io::Result<(
         Source::Search => "live search",
     });
     source.iter().try_for_each(|source| writeln!(out, "Source: {source}"))?;
-    let first = answer.moves.iter().flatten().find(|listed| listed.wins == Some(true));
-    match (first, position.components()) {
-        (Some(listed), components) => components[listed.component].draw(Some(&listed.step), out)?,
-        (None, [lone]) if answer.moves.is_some() => lone.draw(None, out)?,
-        (None, _) => {}
-    }
-    reply.explanation.iter().try_for_each(|explanation| explain::write(out, reply, explanation))
+    let board = match (answer.first_winning_move(), position.components()) {
+        (Some(listed), components) => components[listed.component].answer_lines(Some(&listed.step)),
+        (None, [lone]) if answer.moves.is_some() => lone.answer_lines(None),
+        (None, _) => Vec::new(),
+    };
+    board.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    report.explanation.iter().try_for_each(|explanation| write!(out, "\n{explanation}"))
 }
 
-fn moves(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
-    let Reply { position, answer, choice, .. } = reply;
+fn moves(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let Report { position, answer, choice, .. } = report;
     let describe = |listed: &ListedMove| {
         let is_mere_echo = !position.has_rows()
-            && matches!(position.components(), [lone] if lone.traits().style.step_shows_result);
+            && matches!(position.components(), [lone] if lone.style().move_shows_result);
         let result = result_within(position, listed, &listed.after(position), LINE)
             .filter(|_| !is_mere_echo);
         move_in_words(position, listed)

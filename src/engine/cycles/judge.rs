@@ -4,23 +4,31 @@ use bytesize::ByteSize;
 use rustc_hash::FxHashSet;
 
 use super::verdict_of;
+use crate::budget::Stop;
 use crate::engine::choose::Judge;
-use crate::error::{Error, Result};
-use crate::games::{Component, Move, Oracle, Position};
-use crate::ops::gap::{Gap, Remedy};
-use crate::store::Kind;
-use crate::tables::{Context, Source, Steps, Visit};
-use crate::theory::Nimber;
+use crate::engine::{Context, Gap, Judgement, Lookup, Remedy, Session, Source};
+use crate::error::Result;
+use crate::games::traits::Visit;
+use crate::games::{Component, Move, Position};
 use crate::theory::cycles::{Counter, Descent, Label, LazySum, SmithValue, Verdict};
+use crate::theory::{Kind, Nimber};
 
 /// Bytes for one component's value, and for the sum of the others.
 const TERM_BYTES: usize = 64;
 /// So many lookups are made even when a search has used up the time.
 const UNTIMED_STEPS: u64 = 4096;
 
+/// What a move leaves.
+struct After {
+    verdict: Verdict,
+    value: Option<Nimber>,
+    /// Those of its new parts.
+    counters: Vec<Counter>,
+}
+
 /// Judges the moves of one position.
 pub struct SumJudge<'a, 'v> {
-    oracle: &'a mut Oracle,
+    session: &'a mut Session,
     context: Context<'a>,
     components: &'a [Component],
     /// For each component, where its value came from; `None` if it is unknown.
@@ -30,25 +38,22 @@ pub struct SumJudge<'a, 'v> {
     pub lacks: Option<Gap>,
     /// For each component, the sum of the known values of the others.
     pub others: Vec<LazySum<'v>>,
-    /// For each move that was asked whether it wins, whether it draws.
-    pub draws: Vec<Option<bool>>,
     move_gap: Option<Gap>,
     steps: u64,
 }
 
 impl<'a, 'v> SumJudge<'a, 'v> {
-    pub fn new(oracle: &'a mut Oracle, context: Context<'a>, position: &'a Position) -> Self {
-        let (sources, lacks, others, draws, move_gap) = Default::default();
+    pub fn new(session: &'a mut Session, context: Context<'a>, position: &'a Position) -> Self {
+        let (sources, lacks, others, move_gap) = Default::default();
         let components = position.components();
         Self {
-            oracle,
+            session,
             context,
             components,
             sources,
             unknown: 0,
             lacks,
             others,
-            draws,
             move_gap,
             steps: 0,
         }
@@ -58,19 +63,18 @@ impl<'a, 'v> SumJudge<'a, 'v> {
     pub fn evaluate(&mut self) -> Result<Vec<Option<SmithValue>>> {
         let (mut values, mut bytes) = (Vec::new(), 0);
         for component in self.components {
-            let found = self.label(component).and_then(|(label, source)| {
+            let mut found = self.label(component)?;
+            if let Lookup::Found((label, _)) = &found {
                 bytes += TERM_BYTES + label.value.heap_bytes();
-                self.context.budget.fits(ByteSize(bytes as u64))?;
-                Ok((label.value, source))
-            });
-            let (value, source) = match found {
-                Ok((value, source)) => (Some(value), Some(source)),
-                Err(Error::Stopped(_) | Error::Unknown(_)) if self.lacks.is_some() => (None, None),
-                Err(error) => {
-                    self.lacks = Some(gap(error, "the value of", component)?);
-                    (None, None)
+                if let Err(stop) = self.context.budget.fits(ByteSize(bytes as u64)) {
+                    found = Lookup::Unknown(Some(stop));
                 }
-            };
+            }
+            if let Lookup::Unknown(stop) = found {
+                self.lacks.get_or_insert_with(|| gap("the value of", component, stop));
+            }
+            let (value, source) =
+                found.found().map(|(label, source)| (label.value, source)).unzip();
             self.unknown += usize::from(value.is_none());
             values.push(value);
             self.sources.push(source);
@@ -146,15 +150,16 @@ impl<'a, 'v> SumJudge<'a, 'v> {
         let mut seen = FxHashSet::default();
         for (index, component) in self.components.iter().enumerate() {
             // Tokens on one node have the same moves.
-            if !self.oracle.has_cycle(self.context, component)? || !seen.insert(component) {
+            if !component.has_cycle() || !seen.insert(component) {
                 continue;
             }
-            let from = match self.label(component) {
-                Ok((label, _)) => label.counter,
-                Err(error) => return self.note_gap(error, index).map(|()| false),
+            let found = self.label(component)?;
+            let Some((Label { counter: from, .. }, _)) = self.unless_unknown(found, index) else {
+                return Ok(false);
             };
-            for step in self.oracle.moves(self.context, component)? {
-                if let Some((verdict, to)) = self.after(index, &step)?
+            for step in component.moves(self.context.budget) {
+                let step = step?;
+                if let Some(After { verdict, counters: to, .. }) = self.after(index, &step)?
                     && verdict == wanted
                     && !visit(index, step, Descent { from, to })
                 {
@@ -168,61 +173,67 @@ impl<'a, 'v> SumJudge<'a, 'v> {
         Ok(self.move_gap.is_none())
     }
 
-    /// The verdict on what a move leaves, and the counters of its new parts; `None` if unknown.
-    fn after(&mut self, index: usize, step: &Move) -> Result<Option<(Verdict, Vec<Counter>)>> {
-        let parts = self.components[index].after(step);
-        let labels = parts.iter().map(|part| Ok(self.label(part)?.0));
-        let labels: Vec<Label> = match labels.collect() {
-            Ok(labels) => labels,
-            Err(error) => return self.note_gap(error, index).map(|()| None),
-        };
+    /// `None` if the verdict is unknown.
+    fn after(&mut self, index: usize, step: &Move) -> Result<Option<After>> {
+        let mut labels = Vec::new();
+        for part in self.components[index].after(step) {
+            let found = self.label(&part)?;
+            let Some((label, _)) = self.unless_unknown(found, index) else { return Ok(None) };
+            labels.push(label);
+        }
         let sum = labels.iter().map(|label| &label.value).fold(self.others[index], LazySum::plus);
         let lacks_terms = self.unknown > usize::from(self.sources[index].is_none());
         let Some(verdict) = verdict_of(sum, lacks_terms) else {
             self.move_gap = self.move_gap.take().or_else(|| self.lacks.clone());
             return Ok(None);
         };
-        Ok(Some((verdict, labels.iter().map(|label| label.counter).collect())))
+        let counters = labels.iter().map(|label| label.counter).collect();
+        Ok(Some(After { verdict, value: sum.finite().filter(|_| !lacks_terms), counters }))
     }
 
-    fn label(&mut self, component: &Component) -> Result<(Label, Source)> {
+    fn label(&mut self, component: &Component) -> Result<Lookup<(Label, Source)>> {
         self.steps += 1;
-        if self.steps > UNTIMED_STEPS {
-            self.context.budget.check()?;
+        if self.steps > UNTIMED_STEPS
+            && let Err(stop) = self.context.budget.check_limits()
+        {
+            return Ok(Lookup::Unknown(Some(stop)));
         }
-        self.oracle.label(self.context, component)
+        self.session.label(self.context, component)
     }
 
     fn moves_to(&mut self, index: usize, target: Nimber, visit: Visit<'_, Move>) -> Result<()> {
-        match self.oracle.moves_to(self.context, &self.components[index], target, visit) {
-            Ok(source) => self.sources[index] = self.sources[index].max(Some(source)),
-            Err(error) => self.note_gap(error, index)?,
+        let listed = self.session.moves_to(self.context, &self.components[index], target, visit)?;
+        self.sources[index] = self.unless_unknown(listed, index).max(self.sources[index]);
+        Ok(())
+    }
+
+    /// Notes the gap if something about a move in this component is unknown.
+    fn unless_unknown<T>(&mut self, lookup: Lookup<T>, index: usize) -> Option<T> {
+        if let Lookup::Unknown(stop) = lookup {
+            let component = &self.components[index];
+            self.move_gap.get_or_insert_with(|| gap("the result of a move in", component, stop));
         }
-        Ok(())
-    }
-
-    fn note_gap(&mut self, error: Error, index: usize) -> Result<()> {
-        let gap = gap(error, "the result of a move in", &self.components[index])?;
-        self.move_gap.get_or_insert(gap);
-        Ok(())
+        lookup.found()
     }
 }
 
-/// The gap that an error leaves, or the error if it is a failure.
-fn gap(error: Error, what: &str, component: &Component) -> Result<Gap> {
-    let remedy = Remedy { ruleset: component.ruleset(), kind: Kind::Values, to: component.bound() };
-    Ok(Gap::left_by(error, what, component)?.with_remedy(remedy))
+fn gap(what: &str, component: &Component, stop: Option<Stop>) -> Gap {
+    Gap::about(what, component, stop).with_remedy(Remedy::for_component(component, Kind::Values))
 }
 
-impl<'a> Judge<'a> for SumJudge<'a, '_> {
-    fn moves(&mut self, index: usize) -> Result<Steps<'a, Move>> {
-        self.oracle.moves(self.context, &self.components[index])
+impl Judge for SumJudge<'_, '_> {
+    fn judge(&mut self, index: usize, step: &Move) -> Result<Judgement> {
+        let after = self.after(index, step)?;
+        let leaves = |verdict| after.as_ref().map(|after| after.verdict == verdict);
+        let value = after.as_ref().and_then(|after| after.value);
+        Ok(Judgement { wins: leaves(Verdict::Loss), draws: leaves(Verdict::Draw), value })
     }
 
-    fn wins(&mut self, index: usize, step: &Move) -> Result<Option<bool>> {
-        let verdict = self.after(index, step)?.map(|(verdict, _)| verdict);
-        self.draws.push(verdict.map(|verdict| verdict == Verdict::Draw));
-        Ok(verdict.map(|verdict| verdict == Verdict::Loss))
+    fn judge_losing(&mut self, index: usize, step: &Move) -> Result<Judgement> {
+        let gap = self.move_gap.take();
+        let value = self.judge(index, step)?.value;
+        self.move_gap = gap;
+        Ok(Judgement { value, ..Judgement::LOSES })
     }
 
     /// Only a finite sum is lost, so no move wins while another component is infinite.

@@ -8,25 +8,14 @@ mod tests;
 
 use self::judge::SumJudge;
 use super::choose::{Judge, choose_moves};
-use super::{Answer, ListedMove, MoveChoice, Query};
+use super::{Answer, Context, Effort, Judgement, ListedMove, MoveChoice, Query, Session};
 use crate::error::{Error, Result};
-use crate::games::{Oracle, Position};
-use crate::tables::Context;
+use crate::games::Position;
 use crate::theory::cycles::{LazySum, SmithValue, Verdict};
 use crate::theory::{Nimber, Play};
 
-/// Whether the game of any component has a cycle.
-pub fn has_cycle(oracle: &mut Oracle, context: Context<'_>, position: &Position) -> Result<bool> {
-    for component in position.components() {
-        if oracle.has_cycle(context, component)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
 pub fn answer(
-    oracle: &mut Oracle,
+    session: &mut Session,
     context: Context<'_>,
     position: &Position,
     query: &Query,
@@ -35,23 +24,23 @@ pub fn answer(
         return Err(Error::input("misère play is not solved for a graph with a cycle"));
     }
     // Some sums are drawn whatever the other components are, and those need no search.
-    let answer = answer_in(oracle, context.without_search(), position, query)?;
+    let answer = answer_in(session, context.with(Effort::Stored), position, query)?;
     if answer.gap.is_some() && context.may_search() {
-        return answer_in(oracle, context, position, query);
+        return answer_in(session, context, position, query);
     }
     Ok(answer)
 }
 
 fn answer_in(
-    oracle: &mut Oracle,
+    session: &mut Session,
     context: Context<'_>,
     position: &Position,
     query: &Query,
 ) -> Result<Answer> {
     let components = position.components();
-    let stalling = oracle.stalling_move(context, components)?;
+    let stalling = position.stalling_move(context.budget)?;
     let mut answer = Answer::unknown(components.len(), stalling.is_none());
-    let mut judge = SumJudge::new(oracle, context, position);
+    let mut judge = SumJudge::new(session, context, position);
     let values = judge.evaluate()?;
     let zero = SmithValue::Finite(Nimber::ZERO);
     let terms = values.iter().map(|value| value.as_ref().unwrap_or(&zero));
@@ -72,22 +61,14 @@ fn answer_in(
             let best = if is_won { judge.win(&values)? } else { judge.draw(&values)? };
             match best {
                 Some((index, step)) => {
-                    let draws = Some(!is_won);
-                    answer.moves = Some(vec![ListedMove {
-                        draws,
-                        ..ListedMove::new(index, step, Some(is_won))
-                    }]);
+                    let judgement = if is_won { Judgement::WINS } else { Judgement::DRAWS };
+                    answer.moves = Some(vec![ListedMove::new(index, step, judgement)]);
                 }
                 None => answer.gap = judge.take_gap(),
             }
         }
         (MoveChoice::Winning, Some(Verdict::Draw)) => answer.moves = Some(Vec::new()),
-        _ => {
-            choose_moves(&mut judge, position, stalling, query, context.budget, &mut answer)?;
-            for (listed, &draws) in answer.moves.iter_mut().flatten().zip(&judge.draws) {
-                listed.draws = draws;
-            }
-        }
+        _ => choose_moves(&mut judge, position, stalling, query, context.budget, &mut answer)?,
     }
     for ((known, value), source) in answer.components.iter_mut().zip(&values).zip(&judge.sources) {
         (known.value, known.source) = (value.as_ref().and_then(SmithValue::finite), *source);

@@ -2,49 +2,28 @@
 
 use bytesize::ByteSize;
 
-use super::file_table::whole_table;
 use super::first_bites::FirstBites;
 use super::plot::plot;
 use super::solve::expected_p_positions;
 use super::table::{board_of, numbered, ranking_of};
-use super::{Board, Chomp, Rank, Ranking, Shape};
+use super::{Board, Chomp, Rank, Ranking, Shape, subbox};
 use crate::advice;
 use crate::error::{Error, Result};
-use crate::notation::{Bound, Measure};
-use crate::picture::Picture;
-use crate::store::{Cell, Kind, Stored};
-use crate::tables::{
-    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
+use crate::games::traits::{
+    ExportContext, Exporter, Histogram, Known, Rows, Selection, TableValues, View, ViewSpec,
 };
-use crate::theory::Nimber;
+use crate::notation::{Bound, Cell};
+use crate::picture::Picture;
+use crate::theory::{Kind, Nimber};
 
-impl Tables for Chomp {
-    fn family_name(&self) -> &'static str {
+impl Exporter for Chomp {
+    fn name(&self) -> &'static str {
         "chomp"
     }
 
-    fn measure(&self) -> Measure {
-        Measure::Box
-    }
-
-    fn layout(&self, kind: Kind) -> Option<Box<dyn Layout>> {
-        matches!(kind, Kind::PPositions | Kind::Values).then(|| RankedLayout::boxed(self, kind))
-    }
-
-    fn kinds_to_build(&self, with_values: bool) -> Vec<Kind> {
-        [Kind::PPositions].into_iter().chain(with_values.then_some(Kind::Values)).collect()
-    }
-
-    fn views(&self) -> &'static [View] {
-        &[View::PPositions, View::Values, View::Histogram, View::Openings]
-    }
-
-    fn kind_behind(&self, view: View) -> Kind {
-        if matches!(view, View::PPositions | View::Openings) {
-            Kind::PPositions
-        } else {
-            Kind::Values
-        }
+    fn views(&self) -> Vec<ViewSpec> {
+        let views = [View::PPositions, View::Values, View::Histogram, View::Openings];
+        views.map(|view| ViewSpec { kind: kind_behind(view), ..ViewSpec::of(view) }).into()
     }
 
     fn key_columns(&self, selection: &Selection) -> Result<Vec<String>> {
@@ -68,21 +47,20 @@ impl Tables for Chomp {
         Ok(ByteSize(220 * numbered(board_of(selection.to)?)?.rows))
     }
 
-    fn export(
+    fn rows(
         &self,
         selection: &Selection,
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
         let (view, board) = (selection.view, board_of(selection.to)?);
-        let table =
-            context.table(&*RankedLayout::boxed(self, self.kind_behind(view)), selection.to)?;
+        let table = &*context.table(kind_behind(view), selection.to)?;
         if view == View::Openings {
             return openings(table, board, context, rows);
         }
         if view == View::Histogram {
             let mut histogram = Histogram::default();
-            shapes(&table, &ranking_of(board.landscape())?, context, |_, value| {
+            shapes(table, &ranking_of(board.landscape())?, context, |_, value| {
                 histogram.add(value, 1);
                 Ok(())
             })?;
@@ -97,10 +75,10 @@ impl Tables for Chomp {
             cells.extend((view == View::Values).then_some(Cell::Number(value.0)));
             rows(&cells)
         };
-        if board.rows <= board_of(table.table.bound)?.rows {
-            return shapes(&table, &ranking, context, write);
+        if board.rows <= board_of(table.bound())?.rows {
+            return shapes(table, &ranking, context, write);
         }
-        let entries = turned(&table, &ranking, view, context)?;
+        let entries = turned(table, &ranking, view, context)?;
         entries.into_iter().try_for_each(|(rank, value)| write(rank, value))
     }
 
@@ -119,13 +97,15 @@ impl Tables for Chomp {
 
 /// Visits the stored entries of a box that the table encloses, without the empty board.
 fn shapes(
-    table: &Stored,
+    table: &dyn TableValues,
     ranking: &Ranking,
     context: &mut ExportContext<'_>,
     mut visit: impl FnMut(Rank, Nimber) -> Result<()>,
 ) -> Result<()> {
     context.progress.begin("exporting", 0, ranking.total());
-    for (count, entry) in (0_u64..).zip(Chomp.entries_within(table, ranking.board().into())?) {
+    let (stored, entries) =
+        (ranking_of(board_of(table.bound())?)?, (table as &dyn Known).entries());
+    for (count, entry) in (0_u64..).zip(subbox::entries_within(entries, stored, ranking.clone())) {
         let (rank, value) = entry?;
         if count.is_multiple_of(1 << 12) {
             context.progress.advance(rank);
@@ -140,7 +120,7 @@ fn shapes(
 
 /// The entries of a tall box. They are stored transposed, so they must be sorted again.
 fn turned(
-    table: &Stored,
+    table: &dyn TableValues,
     tall: &Ranking,
     view: View,
     context: &mut ExportContext<'_>,
@@ -167,14 +147,13 @@ fn turned(
 }
 
 fn openings(
-    table: Stored,
+    table: &dyn TableValues,
     within: Board,
     context: &mut ExportContext<'_>,
     rows: Rows<'_>,
 ) -> Result<()> {
-    let ranking = ranking_of(board_of(table.table.bound)?)?;
-    let bites =
-        FirstBites::find(within.landscape(), &*whole_table(&table), &ranking, context.live)?;
+    let ranking = ranking_of(board_of(table.bound())?)?;
+    let bites = FirstBites::find(within.landscape(), table, &ranking, context.live)?;
     context.progress.begin("exporting", 0, within.rows * within.columns);
     let boards = (1..=within.rows)
         .flat_map(|rows| (1..=within.columns).map(move |columns| Board::new(rows, columns)));
@@ -185,4 +164,8 @@ fn openings(
         }
     }
     Ok(())
+}
+
+fn kind_behind(view: View) -> Kind {
+    if matches!(view, View::PPositions | View::Openings) { Kind::PPositions } else { Kind::Values }
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::solve::formula::Family;
-use super::solve::{Chunk, Prefix};
+use super::solve::formula::SolvedShape;
 use super::{Bite, Board, Length, Rank, Ranking, Shape};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::games::traits::{Chunk, Known};
 
 pub struct FirstBites {
     /// For the boards with 3 ≤ rows ≤ columns. Thinner ones have a formula.
@@ -17,7 +17,7 @@ impl FirstBites {
     /// `within` has rows ≤ columns, and fits in the box of the table and its ranking.
     pub fn find(
         within: Board,
-        table: &dyn Prefix,
+        table: &dyn Known,
         ranking: &Ranking,
         budget: &Budget,
     ) -> Result<Self> {
@@ -50,8 +50,8 @@ impl FirstBites {
     /// By row and then by column.
     pub fn of(&self, board: Board) -> Vec<Bite> {
         let Some(bites) = self.found.get(&board.landscape()) else {
-            return Family::of(&Shape::full(board))
-                .and_then(Family::winning_bite)
+            return SolvedShape::of(&Shape::full(board))
+                .and_then(SolvedShape::winning_bite)
                 .into_iter()
                 .collect();
         };
@@ -66,7 +66,7 @@ impl FirstBites {
 
 /// Looks up ever higher ranks, reading only the blocks that they fall in.
 struct AscendingLookup<'a> {
-    table: &'a dyn Prefix,
+    table: &'a dyn Known,
     /// The P-positions of the last block that was read, and how many are below the last rank.
     ranks: Vec<Rank>,
     passed: usize,

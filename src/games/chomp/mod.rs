@@ -1,18 +1,16 @@
 //! Chomp: bite a corner off a bar of chocolate whose top left square is poisoned.
 
-mod appearance;
 mod board;
 mod export;
-mod family;
-mod file_table;
 mod first_bites;
+mod game;
 mod notation;
+mod picture;
 mod plot;
-mod probe;
 mod rank;
+mod search;
 mod shape;
 pub mod solve;
-mod stored_box;
 mod subbox;
 mod table;
 #[cfg(test)]
@@ -20,7 +18,7 @@ mod testing;
 mod text_board;
 
 pub use board::Board;
-pub use family::Chomp;
+pub use game::Chomp;
 pub use rank::{Rank, Ranking, next_shape};
 pub use shape::{Bite, Run, Shape};
 

@@ -1,19 +1,18 @@
 //! Reading a smaller box out of a stored one.
 
 use super::Ranking;
-use crate::store::{Entry, Stored};
+use crate::games::traits::{Entries, Entry};
 
 /// The entries of the shapes in the inner box, with their ranks in that box. It must fit in the
 /// stored box, the outer one, without being turned.
 pub fn entries_within(
-    stored: &Stored,
+    entries: Entries<'_>,
     outer: Ranking,
     inner: Ranking,
 ) -> impl Iterator<Item = Entry> + '_ {
     // The shapes that are narrow enough come first.
     let end = outer.count(outer.rows(), inner.columns());
-    let narrow =
-        stored.entries().take_while(move |entry| !matches!(entry, Ok((rank, _)) if *rank >= end));
+    let narrow = entries.take_while(move |entry| !matches!(entry, Ok((rank, _)) if *rank >= end));
     let (mut lengths, mut last) = (vec![0; outer.rows()], 0);
     narrow.filter_map(move |entry| match entry {
         Ok((rank, value)) if outer.rows() > inner.rows() => {

@@ -1,19 +1,18 @@
 //! The tables of a Chomp box: its P-positions, and its values.
 
-use std::sync::Arc;
-
 use bytesize::ByteSize;
 
-use super::file_table::FileOutput;
-use super::solve::{self, expected_p_positions, nothing_known, solve_box};
-use super::{Board, Chomp, Ranking, Shape, subbox};
+use super::solve::{self, expected_p_positions, solve_box};
+use super::{Bite, Board, Chomp, Length, Ranking, Shape, subbox};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::games::traits;
+use crate::games::traits::{
+    Entries, Estimate, SharedKnown, Sink, TableSolver, TableSpec, Values, Visit,
+};
 use crate::limits::BOX_COLUMNS;
 use crate::notation::{Bound, Measure};
-use crate::store::{Entries, Index, Kind, Stored};
-use crate::tables::{Estimate, Known, Ranked, Sink};
-use crate::theory::Periodicity;
+use crate::theory::{Fact, Index, Kind, Nimber, Periodicity};
 
 impl From<Board> for Bound {
     fn from(Board { rows, columns }: Board) -> Self {
@@ -59,50 +58,61 @@ fn writer_memory(file: ByteSize) -> ByteSize {
     ByteSize(file.min(ByteSize::mib(30)).0 + (file.0 / 40).min(ByteSize::mib(16).0))
 }
 
-impl Ranked for Chomp {
-    type Ranking = Ranking;
+/// The ranks of the shapes in one box.
+pub struct ShapeRanking(Option<Ranking>);
 
-    const UNIT: &'static str = "shape";
-    /// Rank 0 is the empty board.
-    const UNUSED_RANKS: u64 = 1;
+impl ShapeRanking {
+    /// It says all but the ranks, which depend on the box.
+    pub const ANY_BOX: Self = Self(None);
 
-    fn extent(&self, bound: Bound) -> Option<Index> {
-        board_of(bound).ok().filter(|&board| Ranking::can_number(board))?.shape_count()
+    fn of_box(&self) -> &Ranking {
+        self.0.as_ref().expect("ranks are only asked for within a bound")
+    }
+}
+
+impl traits::Ranking<Chomp> for ShapeRanking {
+    fn spec(&self) -> TableSpec {
+        TableSpec {
+            unit: "shape",
+            measure: Measure::Box,
+            kinds: &[Kind::PPositions, Kind::Values],
+            // Rank 0 is the empty board.
+            unused_ranks: 1,
+            ..TableSpec::new("chomp", &[])
+        }
     }
 
-    fn ranking(&self, bound: Bound) -> Result<Ranking> {
-        ranking_of(board_of(bound)?)
+    fn bound(&self, shape: &Shape) -> Bound {
+        Bound::from(shape.bounding_box()).normalised()
     }
 
-    fn rank(&self, ranking: &Ranking, shape: &Shape) -> Index {
-        let fits = shape.bounding_box().rows <= ranking.board().rows;
-        ranking.rank(&if fits { shape.lengths() } else { shape.transposed().lengths() })
+    fn within(&self, bound: Bound) -> Result<Option<Box<dyn traits::Ranking<Chomp>>>> {
+        Ok(Some(Box::new(Self(Some(ranking_of(board_of(bound)?)?)))))
     }
 
-    fn unrank(&self, ranking: &Ranking, rank: Index) -> Shape {
-        let mut lengths = vec![0; ranking.rows()];
-        ranking.unrank(rank, &mut lengths);
+    fn rank(&self, shape: &Shape) -> Index {
+        let ranking = self.of_box();
+        let rank =
+            |shape: &Shape| ranking.rank_among(ranking.rows(), shape.rows().map(|it| it as Length));
+        if shape.bounding_box().rows <= ranking.board().rows {
+            rank(shape)
+        } else {
+            rank(&shape.transposed())
+        }
+    }
+
+    fn unrank(&self, rank: Index) -> Shape {
+        let mut lengths = vec![0; self.of_box().rows()];
+        self.of_box().unrank(rank, &mut lengths);
         Shape::from_lengths(&lengths)
     }
 
-    fn estimate(&self, kind: Kind, bound: Bound) -> Result<Estimate> {
-        let ranking = self.ranking(bound)?;
-        Ok(Estimate { cost: solve::cost(&ranking, kind), file: file_size(&ranking, kind) })
+    fn key(&self, shape: &Shape) -> Vec<u64> {
+        (1..=self.of_box().board().rows).map(|row| shape.length_of(row)).collect()
     }
 
-    fn solve(
-        &self,
-        kind: Kind,
-        bound: Bound,
-        known: Option<Known>,
-        budget: &Budget,
-        sink: &mut dyn Sink,
-    ) -> Result<Option<Periodicity>> {
-        let ranking = self.ranking(bound)?;
-        let known = known.map_or_else(nothing_known, |known| Arc::new(known));
-        let budget = budget.beside(writer_memory(file_size(&ranking, kind)));
-        solve_box(&ranking, kind, known, &budget, &mut FileOutput::new(sink)?)?;
-        Ok(None)
+    fn extent(&self, bound: Bound) -> Option<Index> {
+        board_of(bound).ok().filter(|&board| Ranking::can_number(board))?.shape_count()
     }
 
     /// A rank depends on the box's rows, but not on its width.
@@ -111,8 +121,56 @@ impl Ranked for Chomp {
             if smaller.rows == larger.rows && smaller.columns < larger.columns)
     }
 
-    fn entries_within<'a>(&self, stored: &'a Stored, part: Bound) -> Result<Entries<'a>> {
-        let (outer, inner) = (self.ranking(stored.table.bound)?, self.ranking(part)?);
-        Ok(Box::new(subbox::entries_within(stored, outer, inner)))
+    fn entries_within<'a>(&self, entries: Entries<'a>, part: Bound) -> Result<Entries<'a>> {
+        Ok(Box::new(subbox::entries_within(
+            entries,
+            self.of_box().clone(),
+            ranking_of(board_of(part)?)?,
+        )))
+    }
+
+    fn moves_to(
+        &self,
+        table: &mut dyn Values,
+        shape: &Shape,
+        target: Nimber,
+        _: &Budget,
+        visit: Visit<'_, Bite>,
+    ) -> Result<bool> {
+        let ranking = self.of_box();
+        let (lengths, is_tall) = (shape.landscape().lengths(), shape.bounding_box().is_tall());
+        for bite in shape.bites() {
+            let Bite { row, column } = if is_tall { bite.transposed() } else { bite };
+            let bitten = (1..).zip(&lengths).map(|(at, &length)| {
+                if at < row { length } else { length.min(column as Length - 1) }
+            });
+            if table.fact(ranking.rank_among(ranking.rows(), bitten))? == Fact::Is(target)
+                && !visit(bite)
+            {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl TableSolver for Chomp {
+    fn estimate(&self, kind: Kind, bound: Bound) -> Result<Estimate> {
+        let ranking = ranking_of(board_of(bound)?)?;
+        Ok(Estimate { cost: solve::cost(&ranking, kind), file: file_size(&ranking, kind) })
+    }
+
+    fn solve(
+        &self,
+        kind: Kind,
+        bound: Bound,
+        known: SharedKnown,
+        budget: &Budget,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<Periodicity>> {
+        let ranking = ranking_of(board_of(bound)?)?;
+        let budget = budget.less_memory(writer_memory(file_size(&ranking, kind)));
+        solve_box(&ranking, kind, known, &budget, sink)?;
+        Ok(None)
     }
 }

@@ -1,7 +1,5 @@
 //! A Chomp board, drawn to be read without colour.
 
-use std::io::{self, Write};
-
 use crate::games::chomp::{Bite, Shape};
 
 const MOST_ROWS: u64 = 22;
@@ -34,28 +32,30 @@ fn mark(square: Bite, bite: Option<Bite>) -> &'static str {
     }
 }
 
-pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Result<()> {
+pub fn lines(shape: &Shape, bite: Option<Bite>) -> Vec<String> {
     let board = shape.bounding_box();
     let digits = |number: u64| number.ilog10() as usize + 1;
     let rows = shown(board.rows, MOST_ROWS, bite.map(|bite| bite.row));
     let most_columns = MOST_WIDTH / (digits(board.columns) as u64 + 1);
     let columns = shown(board.columns, most_columns, bite.map(|bite| bite.column));
     let is_whole = board.columns <= most_columns;
-    let mut line = |label: String, cell: &mut dyn FnMut(Option<u64>) -> String| {
-        let mut line = format!("  {label:>width$}", width = digits(board.rows).max(2));
+    let line = |label: String, cell: &mut dyn FnMut(Option<u64>) -> String| {
+        let mut line = format!("{label:>width$}", width = digits(board.rows).max(2));
         for &column in &columns {
             let width =
                 column.map_or(2, |column| digits(if is_whole { board.columns } else { column }));
             line += &format!(" {:>width$}", cell(column));
         }
-        writeln!(out, "{}", line.trim_end())
+        line.trim_end().to_owned()
     };
-    line(String::new(), &mut |column| column.map_or("..".into(), |column| column.to_string()))?;
+    let mut lines = vec![line(String::new(), &mut |column| {
+        column.map_or("..".into(), |column| column.to_string())
+    })];
     let mut above = 0;
     for &row in &rows {
         above = row.unwrap_or(above + 1);
         let (length, mut left) = (shape.length_of(above), 0);
-        line(row.map_or(":".into(), |row| row.to_string()), &mut |column| {
+        lines.push(line(row.map_or(":".into(), |row| row.to_string()), &mut |column| {
             left = column.unwrap_or(left + 1);
             let mark = match (row, column) {
                 _ if left > length => "",
@@ -65,11 +65,9 @@ pub fn draw(out: &mut impl Write, shape: &Shape, bite: Option<Bite>) -> io::Resu
                 (Some(row), Some(column)) => mark(Bite::new(row, column), bite),
             };
             mark.into()
-        })?;
+        }));
     }
-    writeln!(
-        out,
-        "  P poison, # chocolate{}",
-        if bite.is_some() { ", X the bite, x eaten with it" } else { "" }
-    )
+    let marks = if bite.is_some() { ", X the bite, x eaten with it" } else { "" };
+    lines.push(format!("P poison, # chocolate{marks}"));
+    lines
 }

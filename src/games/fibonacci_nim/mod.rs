@@ -1,20 +1,15 @@
 //! Fibonacci Nim: take from one heap at most twice what was just taken.
 
-mod appearance;
-mod probe;
-mod table;
+mod board;
+mod notation;
+mod ranking;
 mod values;
 mod zeckendorf;
 
-use std::fmt;
-
-use arrayvec::ArrayVec;
-use serde::Serialize;
-
-use crate::error::{Error, Result};
-use crate::notation::{Bound, Cursor, TypedMove, number, read_list};
-use crate::tables::{Family, Named, Probe};
-use crate::text::JsonNumber;
+use self::values::Rises;
+use super::traits::{Extras, Game, OutcomeCost};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::theory::Heap;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,80 +38,13 @@ impl State {
     }
 }
 
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::opening(self.heap.0) {
-            write!(f, "{}", self.heap)
-        } else {
-            write!(f, "{},{}", self.heap, self.limit)
-        }
-    }
-}
-
-impl fmt::Display for FibonacciNim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("fibonacci-nim")
-    }
-}
-
-impl Family for FibonacciNim {
+impl Game for FibonacciNim {
     type State = State;
     /// How many counters are taken.
-    type Step = Heap;
+    type Move = Heap;
 
-    const NAMED: &'static [Named<Self>] =
-        &[Named { names: &["fibonacci-nim"], example: "43", ruleset: || Self }];
-    const HAS_CHEAP_OUTCOME: bool = true;
-    const MOVE_HELP: &'static str = "Write how many to take.";
-    #[cfg(test)]
-    const SAMPLES: &'static [&'static str] = &["fibonacci-nim:1?[0-9](,[0-9])?"];
-
-    fn read_states(
-        &self,
-        cursor: &mut Cursor<'_>,
-        push: &mut dyn FnMut(State) -> Result<()>,
-    ) -> Result<()> {
-        let too_many = |_| {
-            let cause = "Fibonacci Nim has one heap, and perhaps the most that may be taken now";
-            Error::with_example(cause, "fibonacci-nim:43 or fibonacci-nim:30,4")
-        };
-        let mut numbers = ArrayVec::<u64, 2>::new();
-        read_list(cursor, |cursor| numbers.try_push(number::read(cursor)?).map_err(too_many))?;
-        let heap = numbers[0];
-        push(numbers.get(1).map_or(State::opening(heap), |&limit| State::new(heap, limit)))
-    }
-
-    fn read_step(&self, state: &State, typed: &TypedMove<'_>) -> Option<Heap> {
-        match typed.numbers[..] {
-            [take] => Some(Heap(take)),
-            [take, from] if typed.says("from") && from == state.heap.0 => Some(Heap(take)),
-            [from, left] if typed.says(">") && from == state.heap.0 => {
-                from.checked_sub(left).map(Heap)
-            }
-            _ => None,
-        }
-    }
-
-    fn write_step(take: &Heap, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "take {take}")
-    }
-
-    fn step_fields(take: &Heap) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Fields {
-            take: JsonNumber,
-        }
-        Fields { take: JsonNumber(take.0) }
-    }
-
-    fn in_words(&self) -> String {
-        "take from the heap at most twice what was just taken, and on the first move anything but \
-         the whole heap; a second number says the most that may be taken now"
-            .into()
-    }
-
-    fn moves(&self, state: &State) -> impl Iterator<Item = Heap> {
-        (1..=state.limit.0).map(Heap)
+    fn moves(&self, state: &State, _: &Budget) -> impl Iterator<Item = Result<Heap>> {
+        (1..=state.limit.0).map(Heap).map(Ok)
     }
 
     fn after(&self, state: &State, take: &Heap) -> Vec<State> {
@@ -131,11 +59,15 @@ impl Family for FibonacciNim {
         state.heap == Heap(0)
     }
 
-    fn bound(&self, state: &State) -> Bound {
-        Bound::Heap(state.heap)
-    }
-
-    fn probe(&self) -> Box<dyn Probe<Self>> {
-        Box::new(probe::StateProbe::new())
+    fn extras(&self) -> Extras<'_, Self> {
+        Extras {
+            ranking: Some(self),
+            formula: Some(self),
+            outcome_cost: OutcomeCost::MuchLower,
+            table_solver: Some(self),
+            searcher: Some(|_| Box::<Rises>::default()),
+            board: Some(self),
+            ..Extras::NONE
+        }
     }
 }

@@ -6,10 +6,13 @@
 
 use std::iter::successors;
 
-use super::State;
-use crate::theory::Heap;
+use super::{FibonacciNim, State};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::games::traits::{Formula, Reason, Visit};
+use crate::theory::{Fact, Heap, Nimber, Outcome};
 
-pub const THEOREM: &str = "Zeckendorf's theorem: write the heap as a sum of Fibonacci numbers, no \
+const THEOREM: &str = "Zeckendorf's theorem: write the heap as a sum of Fibonacci numbers, no \
     two of them neighbours; it is won exactly when the smallest of them may be taken";
 
 /// The terms of the heap's Zeckendorf sum, ascending.
@@ -29,7 +32,7 @@ fn terms(Heap(mut rest): Heap) -> Vec<u64> {
 
 /// Every winning move, ascending. It takes the smallest few terms, if the opponent then cannot
 /// take the next one.
-pub fn winning_moves(state: State) -> Vec<Heap> {
+fn winning_moves(state: State) -> Vec<Heap> {
     let terms = terms(state.heap);
     let mut winning = Vec::new();
     let mut take = 0;
@@ -40,6 +43,30 @@ pub fn winning_moves(state: State) -> Vec<Heap> {
         }
     }
     winning
+}
+
+impl Formula<Self> for FibonacciNim {
+    fn fact(&self, state: &State, _: &Budget) -> Result<Fact> {
+        let smallest = terms(state.heap).first().copied();
+        Ok(Outcome::lost_if(smallest.is_none_or(|term| term > state.limit.0)).into())
+    }
+
+    fn reason(&self, _: &State) -> Option<Reason> {
+        Some(Reason::Theorem(THEOREM))
+    }
+
+    fn moves_to(
+        &self,
+        state: &State,
+        target: Nimber,
+        _: &Budget,
+        visit: Visit<'_, Heap>,
+    ) -> Result<bool> {
+        if target == Nimber::ZERO {
+            winning_moves(*state).into_iter().all(visit);
+        }
+        Ok(target == Nimber::ZERO)
+    }
 }
 
 #[cfg(test)]

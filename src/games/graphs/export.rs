@@ -1,62 +1,32 @@
-//! What can be built of a graph, and its nodes as rows.
+//! The nodes of a graph as rows.
 
 use bytesize::ByteSize;
 
 use super::GraphRules;
-use super::solve::Cycles;
-use super::stored::for_nodes;
-use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::input::edges::EdgeList;
-use crate::notation::Measure;
+use crate::games::traits::{ExportContext, Exporter, Histogram, Rows, Selection, View, ViewSpec};
+use crate::notation::{Bound, Cell};
 use crate::picture::Picture;
-use crate::progress::Progress;
-use crate::store::codec::NodeRecord;
-use crate::store::{Cell, Kind};
-use crate::tables::{
-    ExportContext, Histogram, Layout, Prepared, QuotientLayout, Rows, Selection, Tables, View,
-};
 use crate::text::quoted;
 use crate::theory::Nimber;
+use crate::theory::cycles::SmithValue;
 
-impl Tables for GraphRules {
-    fn family_name(&self) -> &'static str {
+impl Exporter for GraphRules {
+    fn name(&self) -> &'static str {
         "graph"
     }
 
-    fn measure(&self) -> Measure {
-        Measure::Whole
+    fn views(&self) -> Vec<ViewSpec> {
+        let sequences = [View::Values, View::PPositions].map(ViewSpec::sequence);
+        [sequences, [View::Histogram, View::Outcomes].map(ViewSpec::of)].concat()
     }
 
-    fn layout(&self, kind: Kind) -> Option<Box<dyn Layout>> {
-        match kind {
-            Kind::Values => Some(Box::new(self.clone())),
-            Kind::MisereQuotient => Some(QuotientLayout::boxed(self)),
-            _ => None,
-        }
+    fn bound_of_row(&self, _: View, _: &[u64]) -> Bound {
+        Bound::Whole
     }
 
-    fn takes_edges(&self) -> bool {
-        true
-    }
-
-    fn prepare(
-        &self,
-        edges: EdgeList,
-        allows_cycles: bool,
-        budget: &Budget,
-        progress: &mut dyn Progress,
-    ) -> Result<Prepared> {
-        let cycles = if allows_cycles { Cycles::Drawn } else { Cycles::Refused };
-        self.import(edges, cycles, budget, progress)
-    }
-
-    fn views(&self) -> &'static [View] {
-        &[View::Values, View::PPositions, View::Histogram, View::Outcomes]
-    }
-
-    fn is_sequence(&self, view: View) -> bool {
-        matches!(view, View::Values | View::PPositions)
+    fn state_of_row(&self, key: &str) -> String {
+        format!("\"{}\"", key.replace('"', "\"\""))
     }
 
     fn key_columns(&self, _: &Selection) -> Result<Vec<String>> {
@@ -68,23 +38,23 @@ impl Tables for GraphRules {
         selection: &Selection,
         context: &mut ExportContext<'_>,
     ) -> Result<Option<Picture>> {
-        super::appearance::plot(self, selection, context)
+        super::plot::plot(self, selection, context)
     }
 
-    fn export(
+    fn rows(
         &self,
         selection: &Selection,
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
         let mut histogram = Histogram::default();
-        self.for_records(context, |record| {
-            let (node, value) = (Cell::Text(&record.name), record.value.finite());
+        self.for_nodes(context, |name, smith| {
+            let (node, value) = (Cell::Text(name), smith.finite());
             match selection.view {
                 View::Histogram => value.into_iter().for_each(|value| histogram.add(value, 1)),
                 View::PPositions if value == Some(Nimber::ZERO) => rows(&[node])?,
                 View::PPositions => {}
-                View::Outcomes => rows(&[node, Cell::Text(record.value.verdict().letter())])?,
+                View::Outcomes => rows(&[node, Cell::Text(smith.verdict().letter())])?,
                 _ => rows(&[node, value.map_or(Cell::Empty, |value| Cell::Number(value.0))])?,
             }
             Ok(())
@@ -93,21 +63,21 @@ impl Tables for GraphRules {
     }
 
     /// The nodes must be whole numbers, and come in the order of those.
-    fn export_sequence(
+    fn terms(
         &self,
         selection: &Selection,
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
-        let count = self.table(context.shelf)?.table.extent;
+        let count = self.nodes().count();
         context.live.fits(ByteSize(count * size_of::<[u64; 2]>() as u64))?;
         let (mut terms, has_values) = (Vec::new(), selection.view == View::Values);
-        self.for_records(context, |record| {
+        self.for_nodes(context, |name, smith| {
             let refuse = |cause: &str| {
-                let name = quoted(&record.name);
+                let name = quoted(name);
                 Err(Error::input(format!("{self} is not a sequence: the node {name} {cause}")))
             };
-            match (whole_number(&record.name), record.value.finite()) {
+            match (whole_number(name), smith.finite()) {
                 (None, _) => return refuse("is not a whole number"),
                 (_, None) if has_values => return refuse("has no finite value"),
                 (Some(node), Some(value)) if has_values || value == Nimber::ZERO => {
@@ -128,17 +98,17 @@ impl Tables for GraphRules {
 }
 
 impl GraphRules {
-    fn for_records(
+    fn for_nodes(
         &self,
         context: &mut ExportContext<'_>,
-        mut visit: impl FnMut(NodeRecord) -> Result<()>,
+        mut visit: impl FnMut(&str, &SmithValue) -> Result<()>,
     ) -> Result<()> {
-        let (stored, mut done) = (self.table(context.shelf)?, 0);
-        context.progress.begin("exporting", 0, stored.table.extent);
-        for_nodes(&stored, |record| {
+        let mut done = 0;
+        context.progress.begin("exporting", 0, self.nodes().count());
+        self.nodes().for_each(&mut |name, smith| {
             context.tick(done)?;
             done += 1;
-            visit(record)
+            visit(name, smith)
         })
     }
 }

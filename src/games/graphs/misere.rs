@@ -2,12 +2,10 @@
 
 use bytesize::ByteSize;
 
-use super::stored::{has_cycle, whole_graph};
-use super::{Graph, GraphRules, NodeName};
+use super::{Graph, GraphRules, NodeName, Nodes};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::store::Stored;
-use crate::tables::{Numbered, Numbering};
+use crate::games::traits::{Numbered, Numbering};
 use crate::theory::cycles::for_each_component;
 use crate::theory::misere::{HeapGame, VisitOption};
 use crate::theory::{Heap, NodeId};
@@ -28,12 +26,12 @@ pub struct NumberedGraph {
 
 impl NumberedGraph {
     /// `None` for a graph that was loaded with its cycles.
-    pub fn read(stored: &Stored, budget: &Budget) -> Result<Option<Self>> {
-        if has_cycle(&stored.table) {
+    pub fn read(nodes: &dyn Nodes, budget: &Budget) -> Result<Option<Self>> {
+        if nodes.has_cycle() {
             return Ok(None);
         }
-        let forged = || stored.damage(0..stored.table.extent, "the graph has a cycle");
-        let graph = whole_graph(stored, budget)?;
+        let forged = || nodes.damage("the graph has a cycle");
+        let graph = nodes.whole(budget)?;
         let count = graph.moves.node_count();
         budget.fits(ByteSize((graph.bytes() + NODE_BYTES * count) as u64))?;
         let mut heights: Vec<Option<u32>> = vec![None; count];
@@ -56,7 +54,7 @@ impl NumberedGraph {
         for (heap, node) in (0..).zip(&by_heap) {
             heaps[node.index()] = Heap(heap);
         }
-        let fingerprint = stored.table.key.scope.clone();
+        let fingerprint = nodes.fingerprint();
         Ok(Some(Self { graph, fingerprint, by_heap, by_name, heaps }))
     }
 
@@ -102,6 +100,6 @@ impl Numbering<GraphRules> for NumberedGraph {
     }
 
     fn state(&self, heap: Heap) -> NodeName {
-        NodeName::stored(self.graph.names.get(self.node(heap)))
+        NodeName::stored(self.graph.names.get(self.node(heap)), self.node(heap))
     }
 }

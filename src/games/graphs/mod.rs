@@ -1,18 +1,17 @@
 //! A user's own game, given as nodes and moves.
 
-mod appearance;
-mod check;
 mod export;
-mod family;
+mod game;
 mod graph;
-mod import;
 mod misere;
 mod name;
-mod probe;
+mod nodes;
+mod plot;
 pub mod solve;
-mod stored;
-mod table;
 
-pub use self::family::GraphRules;
+pub use self::game::GraphRules;
+#[cfg(test)]
+pub use self::graph::NodeValues;
 pub use self::graph::{Graph, SolvedGraph};
 pub use self::name::{GraphName, NodeName};
+pub use self::nodes::Nodes;

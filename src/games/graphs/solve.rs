@@ -5,7 +5,7 @@
 
 use bytesize::ByteSize;
 
-use super::graph::{Graph, SolvedGraph, Values};
+use super::graph::{Graph, NodeValues, SolvedGraph};
 use crate::advice;
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
@@ -28,13 +28,13 @@ pub enum Cycles {
 }
 
 pub fn solve(graph: Graph, cycles: Cycles, budget: &Budget) -> Result<SolvedGraph> {
-    let budget = budget.beside(ByteSize(graph.bytes() as u64));
+    let budget = budget.less_memory(ByteSize(graph.bytes() as u64));
     let values = match grundy_values(&graph.moves, &budget)? {
-        Ok(values) => Values::Grundy(values),
+        Ok(values) => NodeValues::Grundy(values),
         Err(cycle) if cycles == Cycles::Refused => return Err(refuse_cycle(&graph, &cycle)),
         Err(cycle) => {
             drop(cycle);
-            Values::Smith(smith_values(&graph, &budget)?)
+            NodeValues::Smith(smith_values(&graph, &budget)?)
         }
     };
     Ok(SolvedGraph::new(graph, values))

@@ -1,21 +1,21 @@
 //! Games played on heaps of counters.
 
-mod appearance;
+mod board;
 mod code;
 mod counts;
 mod digit;
 mod export;
-mod family;
+mod game;
 mod misere;
 mod moves;
 mod names;
 mod notation;
 mod partitions;
 mod plot;
-mod probe;
 pub mod row;
 mod rows;
 mod scan;
+mod search;
 mod sequence;
 pub mod solve;
 mod streaming;
@@ -30,8 +30,6 @@ use std::sync::Arc;
 pub use code::{Code, CodeDigit, Digit};
 pub use counts::Counts;
 pub use digit::{GeneralDigit, Sizes};
-#[cfg(feature = "cli")]
-pub use misere::lost_heaps_in_words;
 pub use moves::{HeapMove, Removal};
 use partitions::{Partitions, Visit};
 pub use subtraction::{Span, SubtractionSet};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Code, Digit, HeapRules, SubtractionSet};
-use crate::tables::{Form, Named};
+use super::{Code, Digit, HeapRules};
+use crate::games::traits::{Form, Named};
 
 pub const NAMED: &[Named<HeapRules>] = &[
     Named { names: &["nim"], example: "3,4,5", ruleset: || HeapRules::Nim },
@@ -46,26 +46,38 @@ fn code(name: &'static str, whole: u8, fraction: &[u8], cycle: &[u8]) -> HeapRul
     HeapRules::Code(Arc::new(code.named(name)))
 }
 
-pub fn forms() -> Vec<Form> {
-    let codes = "0.137:18, 4.7:9, 0.3F:20, 0.[3]:7
-    Any octal or hexadecimal code. The digit at place k says what may be left after taking k
-    from a heap: add 1 for nothing, 2 for one heap, 4 for two and 8 for three. [..] repeats.
-kayles:IXIIIIIIIIIII
-    A game that is played on a row, typed as that row: I is a pin or a pawn, and X or . a gap.
-0.3F!:20, 8?.0:20, 0.6=:20, 0.{1,3+}:20
-    Generalised digits. Braces list how many heaps may be left, and 3+ is three or more. After a
-    digit, ! makes those heaps all differ, ? not all equal, and = all equal.";
-    let all_but = "allbut(2,3,5):40
-    Take from one heap any number that is not in the set.";
-    let mut sets = "sub(1,3,4):10, sub(1..3):9, sub(3..):40
-    Take from one heap a number in the set. Or, with a name in place of the set:"
-        .to_owned();
-    for (name, _, member) in SubtractionSet::NAMED {
-        sets += &format!("\n      {name:<16} {member}");
-    }
-    vec![
-        Form { keyword: None, help: codes.into() },
-        Form { keyword: Some(("sub", "'sub(1,3,4):10'")), help: sets },
-        Form { keyword: Some(("allbut", "'allbut(2,3,5):40'")), help: all_but.into() },
-    ]
-}
+pub const FORMS: &[Form] = &[
+    Form {
+        keyword: None,
+        examples: &["0.137:18", "4.7:9", "0.3F:20", "0.[3]:7"],
+        help: "Any octal or hexadecimal code. The digit at place k says what may be left after taking k\n\
+            from a heap: add 1 for nothing, 2 for one heap, 4 for two and 8 for three. [..] repeats.",
+    },
+    Form {
+        keyword: None,
+        examples: &["kayles:IXIIIIIIIIIII"],
+        help: "A game that is played on a row, typed as that row: I is a pin or a pawn, and X or . a gap.",
+    },
+    Form {
+        keyword: None,
+        examples: &["0.3F!:20", "8?.0:20", "0.6=:20", "0.{1,3+}:20"],
+        help: "Generalised digits. Braces list how many heaps may be left, and 3+ is three or more. After a\n\
+            digit, ! makes those heaps all differ, ? not all equal, and = all equal.",
+    },
+    Form {
+        keyword: Some("sub"),
+        examples: &["sub(1,3,4):10", "sub(1..3):9", "sub(3..):40"],
+        help: "Take from one heap a number in the set. Or, with a name in place of the set:\n\
+            \x20 squares          a square (1, 4, 9, ...)\n\
+            \x20 cubes            a cube (1, 8, 27, ...)\n\
+            \x20 primes           a prime (2, 3, 5, ...)\n\
+            \x20 fibonacci        a Fibonacci number (1, 2, 3, 5, ...)\n\
+            \x20 powers-of-2      a power of 2 (1, 2, 4, ...)\n\
+            \x20 proper-divisors  a proper divisor of its size",
+    },
+    Form {
+        keyword: Some("allbut"),
+        examples: &["allbut(2,3,5):40"],
+        help: "Take from one heap any number that is not in the set.",
+    },
+];

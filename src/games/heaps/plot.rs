@@ -1,20 +1,20 @@
 //! The picture of a heap game's values.
 
-use std::time::Duration;
-
 use super::HeapRules;
-use super::probe::HeapProbe;
+use super::rows::with_sequence;
+use super::sequence::Sequence;
+use crate::budget::Work;
 use crate::error::Result;
+use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
-use crate::tables::{Context, ExportContext, Selection, Sources, View, for_numbers};
 use crate::text::{grouped, shortened};
 use crate::theory::{Heap, Periodicity};
 
 /// A period that is not stored is looked for among this many heaps, so that even a plot that ends
 /// before the proof does can show it.
 const PROOF_HEAPS: [Heap; 2] = [Heap(500), Heap(100_000)];
-const PROOF_TIME: Duration = Duration::from_secs(1);
+const PROOF_WORK: Work = Work::SECOND;
 
 pub fn plot(
     rules: &HeapRules,
@@ -37,9 +37,9 @@ fn proved_period(
     last: Heap,
     context: &ExportContext<'_>,
 ) -> Option<Periodicity> {
-    let ([fewest, most], budget) = (PROOF_HEAPS, context.live.at_most(PROOF_TIME));
-    let lookup = Context::new(context.shelf, Sources::Auto, &budget);
-    HeapProbe::new(rules).reaching(lookup, last.clamp(fewest, most)).ok()?.0.periodicity()
+    let ([fewest, most], budget) = (PROOF_HEAPS, context.live.at_most(PROOF_WORK));
+    let period = |sequence: Sequence<'_>| Ok(sequence.periodicity());
+    with_sequence(rules, last.clamp(fewest, most), context.host, &budget, period).ok()?
 }
 
 /// The name of the game in a sentence.

@@ -3,13 +3,33 @@
 use std::ops::RangeInclusive;
 
 use super::HeapRules;
-use super::probe::HeapProbe;
+use super::search::HeapSearch;
 use super::sequence::Sequence;
+use super::solve::formula::HeapFormula;
 use super::solve::saltus::Progression;
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::store::Cell;
-use crate::tables::{Context, ExportContext, Histogram, Rows, Selection, Sources, View};
-use crate::theory::{Heap, Nimber, Period, Periodicity};
+use crate::games::traits::{ExportContext, ExportHost, Histogram, InOrder, Rows, Selection, View};
+use crate::notation::Cell;
+use crate::theory::{Heap, Kind, Nimber, Period, Periodicity};
+
+/// Works with the values up to a heap: by formula, from a table, or else computed now.
+pub fn with_sequence<T>(
+    rules: &HeapRules,
+    last: Heap,
+    host: &dyn ExportHost,
+    budget: &Budget,
+    work: impl FnOnce(Sequence<'_>) -> Result<T>,
+) -> Result<T> {
+    if let Some(formula) = HeapFormula::of(rules) {
+        return work(Sequence::Formula(formula));
+    }
+    let stored = host.stored(Kind::Values)?;
+    match stored.iter().find(|table| last.0 < table.end() || table.period().is_some()) {
+        Some(table) => work(Sequence::Stored(&mut InOrder::new(&**table))),
+        None => work(Sequence::Live(HeapSearch::new(rules).reaching(last, &stored, budget)?)),
+    }
+}
 
 pub fn write(
     rules: &HeapRules,
@@ -18,29 +38,25 @@ pub fn write(
     rows: Rows<'_>,
 ) -> Result<()> {
     let (first, last) = (selection.from.0, selection.to.last_heap()?.0);
-    let mut probe = HeapProbe::new(rules);
-    let (mut sequence, _) =
-        probe.reaching(Context::new(context.shelf, Sources::Auto, context.live), Heap(last))?;
-    if let Sequence::Stored(stored) = &mut sequence {
-        stored.stream();
-    }
-    let mut export = Export { sequence, context, first, last };
-    match selection.view {
-        View::Histogram => export.histogram(rows),
-        View::Records => export.records(rows),
-        View::PPositions => export.p_positions(rows),
-        _ => export.walk(first..=last, |heap, value| rows(&[heap, value.0].map(Cell::Number))),
-    }
+    with_sequence(rules, Heap(last), context.host, context.live, |sequence| {
+        let mut export = Export { sequence, context, first, last };
+        match selection.view {
+            View::Histogram => export.histogram(rows),
+            View::Records => export.records(rows),
+            View::PPositions => export.p_positions(rows),
+            _ => export.walk(first..=last, |heap, value| rows(&[heap, value.0].map(Cell::Number))),
+        }
+    })
 }
 
-struct Export<'a, 'b> {
-    sequence: Sequence<'a>,
+struct Export<'a, 'b, 'c> {
+    sequence: Sequence<'c>,
     context: &'a mut ExportContext<'b>,
     first: u64,
     last: u64,
 }
 
-impl Export<'_, '_> {
+impl Export<'_, '_, '_> {
     fn walk(
         &mut self,
         heaps: RangeInclusive<u64>,

@@ -6,8 +6,7 @@ use super::sequence::Sequence;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::games::heaps::{HeapMove, HeapRules, Removal};
-use crate::theory::Nimber;
-use crate::theory::{Heap, Period};
+use crate::theory::{Heap, Nimber, Period};
 
 pub struct Scan<'a, 'b> {
     pub sequence: &'a mut Sequence<'b>,
@@ -62,7 +61,7 @@ impl Scan<'_, '_> {
     fn skip_misses(&mut self, removal: Removal, mut first: u64) -> Result<u64> {
         const RUN: u64 = 64;
         let Sequence::Stored(values) = self.sequence else { return Ok(first) };
-        if values.stored.table.period.is_some() || removal.digit.leaves(3) {
+        if values.period().is_some() || removal.digit.leaves(3) {
             return Ok(first);
         }
         let [mut smaller, mut larger] = [[Nimber::ZERO; RUN as usize]; 2];

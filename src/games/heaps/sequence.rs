@@ -5,21 +5,21 @@ use std::borrow::Cow;
 use bytesize::ByteSize;
 
 use super::scan::Scan;
-use super::solve::formula::Formula;
-use super::solve::general_moves::Search;
+use super::solve::formula::HeapFormula;
+use super::solve::general_moves::MoveSearch;
 use super::solve::saltus::Progression;
 use super::solve::{HeapSolver, Values};
 use super::{HeapMove, HeapRules};
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::store::ValueTable;
-use crate::tables::Visit;
+use crate::games::traits;
+use crate::games::traits::Visit;
 use crate::theory::{Heap, Nimber, Period, Periodicity};
 
 /// The values from heap 0 to some heap.
 pub enum Sequence<'a> {
-    Formula(Formula),
-    Stored(&'a mut ValueTable),
+    Formula(HeapFormula),
+    Stored(&'a mut dyn traits::Values),
     Live(&'a HeapSolver),
 }
 
@@ -28,7 +28,7 @@ impl<'a> Sequence<'a> {
     pub fn value(&mut self, heap: Heap) -> Result<Nimber> {
         match self {
             Self::Formula(formula) => Ok(formula.value(heap)),
-            Self::Stored(values) => values.of_heap(heap),
+            Self::Stored(values) => values.value(heap.0),
             Self::Live(solver) => solver.value(heap).ok_or_else(|| Stop::Time.into()),
         }
     }
@@ -36,7 +36,7 @@ impl<'a> Sequence<'a> {
     pub fn periodicity(&self) -> Option<Periodicity> {
         match self {
             Self::Formula(_) => None,
-            Self::Stored(values) => values.stored.table.period,
+            Self::Stored(values) => values.period(),
             Self::Live(solver) => solver.periodicity(),
         }
     }
@@ -70,14 +70,14 @@ impl<'a> Sequence<'a> {
         budget: &Budget,
         visit: Visit<'_, HeapMove>,
     ) -> Result<()> {
-        if let Self::Formula(formula) = self {
-            formula.moves_to(heap, target).all(visit);
-        } else if let Some(Periodicity::Arithmetic(period)) = self.periodicity() {
+        rules.check_moves_fit(heap, budget)?;
+        if let Some(Periodicity::Arithmetic(period)) = self.periodicity() {
             let values = self.in_memory(heap, budget)?;
             Progression::new(period, &values).moves_to(rules, heap, target, budget, visit)?;
         } else if let HeapRules::Generalised(code) = rules {
             let values = &self.in_memory(heap, budget)?;
-            Search { code, values, period: self.period(), budget }.moves_to(heap, target, visit)?;
+            MoveSearch { code, values, period: self.period(), budget }
+                .moves_to(heap, target, visit)?;
         } else {
             Scan { sequence: self, budget, steps: 0, target, visit }.run(rules, heap)?;
         }

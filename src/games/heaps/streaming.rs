@@ -1,19 +1,18 @@
 //! Building a large table of an octal game in constant memory, by reading it back from the file.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytesize::ByteSize;
 
 use super::HeapRules;
 use super::solve::period::Theorem;
 use super::solve::{Streamer, ValueSource};
-use super::table::push_values;
+use super::table::STRETCH;
 use crate::budget::{Budget, Stop};
 use crate::error::Result;
-use crate::store::codec::VALUES_PER_BLOCK;
-use crate::store::{Index, Stored, ValueTable};
-use crate::tables::{Known, Sink};
-use crate::theory::{Heap, Nimber, Period, Periodicity};
+use crate::games::traits::{InOrder, SAVED_AT_ONCE, SharedKnown, Sink, Stretch, Values};
+use crate::theory::{Heap, Index, Nimber, Period, Periodicity};
 
 /// What the kernels and the store need, whatever the horizon.
 const OVERHEAD: ByteSize = ByteSize::mb(32);
@@ -53,11 +52,16 @@ impl<'a> Streaming<'a> {
     /// The heaps before this one are computed in memory.
     pub fn first_heap(&self) -> Heap {
         // The file can be read in whole blocks.
-        Heap((4 * self.horizon).next_multiple_of(VALUES_PER_BLOCK))
+        Heap((4 * self.horizon).next_multiple_of(SAVED_AT_ONCE))
     }
 
     /// Resumes from the known values.
-    pub fn run(&self, known: &Known, budget: &Budget, sink: &mut dyn Sink) -> Result<Streamed> {
+    pub fn run(
+        &self,
+        known: &SharedKnown,
+        budget: &Budget,
+        sink: &mut dyn Sink,
+    ) -> Result<Streamed> {
         let wanted = usize::try_from(self.last.0 + 1).map_err(|_| Stop::Memory)?;
         let mut table = GrowingTable::new(known)?;
         let opened = Streamer::open(self.rules, &mut table, self.horizon as usize, budget)?;
@@ -78,9 +82,12 @@ impl<'a> Streaming<'a> {
                 return Ok(Streamed::Done(None));
             }
             // Values that the sink has not saved are kept both here and there.
-            let spare = budget.beside(ByteSize(3 * table.unsaved.len() as u64));
+            let spare = budget.less_memory(ByteSize(3 * table.unsaved.len() as u64));
             let values = streamer.next_values(&mut table, wanted, &spare)?;
-            push_values(count..count + values.len(), |heap| values[heap - count].into(), sink)?;
+            for (start, run) in (count as Index..).step_by(STRETCH).zip(values.chunks(STRETCH)) {
+                let run: Vec<u32> = run.iter().map(|&value| value.into()).collect();
+                sink.push(Stretch::Values { start, values: &run })?;
+            }
             table.append(&values, sink.flush()?)?;
         }
         Ok(Streamed::Unsuitable)
@@ -89,32 +96,31 @@ impl<'a> Streaming<'a> {
 
 /// The values so far: most of them in the file, and the last few in memory.
 struct GrowingTable {
-    stored: Stored,
-    /// The heaps before this one can be read from `stored`.
+    known: SharedKnown,
+    /// The heaps before this one can be read from `known`.
     saved: usize,
     unsaved: Vec<u16>,
 }
 
 impl GrowingTable {
-    fn new(known: &Known) -> Result<Self> {
-        let end = known.end as usize;
-        let mut table = Self { stored: known.stored.clone(), saved: end, unsaved: Vec::new() };
+    fn new(known: &SharedKnown) -> Result<Self> {
+        let end = known.end() as usize;
+        let mut table = Self { known: Arc::clone(known), saved: end, unsaved: Vec::new() };
         // A last, short block is rewritten by the next save.
-        let (whole, mut unsaved) = (end - end % VALUES_PER_BLOCK as usize, Vec::new());
+        let (whole, mut unsaved) = (end - end % SAVED_AT_ONCE as usize, Vec::new());
         table.read(whole..end, &mut unsaved)?;
         Ok(Self { saved: whole, unsaved, ..table })
     }
 
-    fn append(&mut self, values: &[u16], known: Known) -> Result<()> {
+    fn append(&mut self, values: &[u16], known: SharedKnown) -> Result<()> {
         self.unsaved.extend_from_slice(values);
-        let mut saved = self.saved.max(known.end as usize);
-        self.stored = known.stored;
+        let mut saved = self.saved.max(known.end() as usize);
+        self.known = known;
         // When a periodic table is verified, it can stand in for the later values that agree with it.
-        if self.stored.table.period.and_then(Periodicity::exact).is_some() {
-            let mut periodic = ValueTable::new(self.stored.clone());
-            periodic.stream();
+        if self.known.period().and_then(Periodicity::exact).is_some() {
+            let mut periodic = InOrder::new(&*self.known);
             while let Some(&value) = self.unsaved.get(saved - self.saved)
-                && periodic.of_heap(Heap(saved as u64))? == Nimber(value.into())
+                && periodic.value(saved as Index)? == Nimber(value.into())
             {
                 saved += 1;
             }
@@ -125,18 +131,18 @@ impl GrowingTable {
     }
 
     fn read_saved(&self, heaps: Range<usize>, values: &mut Vec<u16>) -> Result<()> {
-        let stored = &self.stored;
-        let period = stored.table.period.and_then(Periodicity::exact);
+        let period = self.known.period().and_then(Periodicity::exact);
         let (mut heap, end) = (heaps.start as Index, heaps.end as Index);
         while heap < end {
-            let index = period.map_or(heap, |period| period.reduce(Heap(heap)).0);
-            let block = stored.block(index)?;
-            let decoded = stored.decoded(&block, block.values(&stored.table))?;
-            let length = (end - heap).min(block.range.end.min(stored.table.extent) - index);
-            let first = index - block.range.start;
-            let narrow = |at| decoded.get(at).0.min(u16::MAX.into()) as u16;
-            values.extend((first..first + length).map(narrow));
-            heap += length;
+            let first = period.map_or(heap, |period| period.reduce(Heap(heap)).0);
+            let count = period.map_or(end - heap, |period| (end - heap).min(period.span() - first));
+            self.known.read(first..first + count, |stretch| {
+                if let Stretch::Values { values: run, .. } = stretch {
+                    values.extend(run.iter().map(|&value| value.min(u16::MAX.into()) as u16));
+                }
+                Ok(())
+            })?;
+            heap += count;
         }
         Ok(())
     }
@@ -148,9 +154,7 @@ impl ValueSource for GrowingTable {
     }
 
     fn read(&mut self, heaps: Range<usize>, values: &mut Vec<u16>) -> Result<()> {
-        // One transaction spares each block the locking of the file.
-        let store = self.stored.store.clone();
-        store.snapshot(|| self.read_saved(heaps.start..heaps.end.min(self.saved), values))?;
+        self.read_saved(heaps.start..heaps.end.min(self.saved), values)?;
         let [start, end] = [heaps.start, heaps.end].map(|heap| heap.saturating_sub(self.saved));
         values.extend_from_slice(&self.unsaved[start..end]);
         Ok(())

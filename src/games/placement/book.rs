@@ -3,10 +3,9 @@
 use bytesize::ByteSize;
 use rustc_hash::FxHashMap;
 
-use super::fact::Fact;
 use super::formula::formula;
 use super::rules::{Region, Rules};
-use crate::theory::Nimber;
+use crate::theory::{Fact, Nimber};
 
 /// A book is *closed* if each of its facts follows from the facts about that piece's options. Then
 /// all of them are true, and they show a winning move at every turn of a won game.

@@ -4,10 +4,9 @@ use std::sync::LazyLock;
 
 use super::PLACES;
 use super::bits::Bits;
-use super::fact::Fact;
 use super::grid::Symmetry;
 use super::rules::{Region, Rule, Rules};
-use crate::theory::Nimber;
+use crate::theory::{Fact, Nimber};
 
 /// The values of Dawson's Kayles, 0.07, which is Arc Kayles on a path.
 static DAWSON: LazyLock<Vec<Nimber>> = LazyLock::new(|| {

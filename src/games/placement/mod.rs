@@ -1,28 +1,27 @@
 //! Cram, Node Kayles and Arc Kayles: games in which a move uses up a few neighbouring places.
 //!
 //! A place is a square of a board or a vertex of a graph. `search` finds values, `proof` writes
-//! down why they are true, and `table` stores those proofs.
+//! down why they are true. Their tables store those proofs.
 
-mod appearance;
-mod bits;
-mod book;
-mod cost;
-mod fact;
-mod family;
+pub mod bits;
+pub mod book;
+pub mod cost;
+mod export;
 mod formula;
+mod game;
 mod graph;
 mod grid;
 mod pick;
-mod probe;
-mod proof;
-mod rules;
-mod search;
-mod state;
-mod strategy;
-mod table;
+mod picture;
+pub mod proof;
+pub mod rules;
+pub mod search;
+pub mod state;
+pub mod strategy;
 #[cfg(test)]
 mod tests;
-mod vertices;
+mod values;
+pub mod vertices;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -30,32 +29,41 @@ use std::sync::Arc;
 
 pub use self::pick::Pick;
 use self::rules::{Rule, Rules};
+pub use self::values::{PieceSearch, Proofs};
 use self::vertices::{Name, NamedGraph};
 
 /// The most squares of a board, or vertices of a graph.
-const PLACES: u32 = u128::BITS;
+pub const PLACES: u32 = u128::BITS;
 
 /// One of the games, on boards or on a graph that is in the database.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Placement {
     rule: Rule,
-    graph_name: Option<Name>,
+    pub graph_name: Option<Name>,
     /// The graph itself, once it has been read.
-    loaded: Option<Arc<NamedGraph>>,
+    pub loaded: Option<Arc<NamedGraph>>,
+    /// What the files have proved, unless that is to be ignored.
+    pub proofs: Option<Arc<dyn Proofs>>,
 }
 
 impl Placement {
     const fn on_boards(rule: Rule) -> Self {
-        Self { rule, graph_name: None, loaded: None }
+        Self { rule, graph_name: None, loaded: None, proofs: None }
     }
 
-    fn with_graph(&self, graph: Option<NamedGraph>) -> Self {
+    pub fn with_graph(&self, graph: Option<NamedGraph>) -> Self {
         Self { loaded: graph.map(Arc::new), ..self.clone() }
     }
 
     /// The moves on boards, or on the graph if it has been read.
-    fn rules(&self) -> Rules {
+    pub fn rules(&self) -> Rules {
         Rules { rule: self.rule, graph: self.loaded.as_ref().map(|named| named.graph()) }
+    }
+}
+
+impl fmt::Debug for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
-use serde::Serialize;
 
 use super::bits::Bits;
 use super::rules::Choice;
 use super::state::Sides;
 use super::vertices::Name;
+use crate::games::traits::{Field, Fields};
 use crate::notation::{Cursor, TypedMove, eat_keyword, read_name};
 use crate::text::joined;
 
@@ -89,20 +89,14 @@ impl Pick {
         read(false).or_else(|| read(true))
     }
 
-    pub(super) fn fields(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Fields<'a> {
-            Square { row: u64, column: u64 },
-            Domino { squares: &'a [[u64; 2]] },
-            Vertex { vertex: &'a str },
-            Edge { vertices: Vec<&'a str> },
-        }
+    pub(super) fn fields(&self) -> Fields {
         match (self.squares(), self.names()) {
-            (&[[row, column]], _) => Fields::Square { row, column },
-            (_, [vertex]) => Fields::Vertex { vertex: vertex.as_str() },
-            ([], _) => Fields::Edge { vertices: self.vertices().collect() },
-            (squares, _) => Fields::Domino { squares },
+            (&[[row, column]], _) => vec![("row", row.into()), ("column", column.into())],
+            (_, [vertex]) => vec![("vertex", vertex.as_str().into())],
+            ([], _) => vec![("vertices", Field::list(self.vertices()))],
+            (squares, _) => {
+                vec![("squares", Field::list(squares.iter().copied().map(Field::list)))]
+            }
         }
     }
 }

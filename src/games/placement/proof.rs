@@ -8,17 +8,16 @@ use bytesize::ByteSize;
 
 use super::bits::Bits;
 use super::book::Book;
-use super::fact::Fact;
 use super::rules::{Region, Rules};
-use super::search::Search;
+use super::search::NimberSearch;
 use super::strategy::Task;
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
-use crate::theory::Nimber;
+use crate::theory::{Fact, Nimber};
 
 pub struct Prover<'a> {
     rules: &'a Rules,
-    search: &'a mut Search,
+    search: &'a mut NimberSearch,
     book: &'a mut Book,
     budget: &'a Budget,
     /// What the book said before each fact of this task was written.
@@ -29,7 +28,7 @@ pub struct Prover<'a> {
 impl<'a> Prover<'a> {
     pub fn new(
         rules: &'a Rules,
-        search: &'a mut Search,
+        search: &'a mut NimberSearch,
         book: &'a mut Book,
         budget: &'a Budget,
     ) -> Self {
@@ -173,7 +172,7 @@ impl<'a> Prover<'a> {
             self.budget.fits(book)?;
         }
         let half = ByteSize(self.budget.memory().0 / 2);
-        Ok(self.budget.beside(book.max(half)))
+        Ok(self.budget.less_memory(book.max(half)))
     }
 
     fn write(&mut self, piece: Region, fact: Fact) -> Result<()> {

@@ -2,11 +2,10 @@
 
 use indexmap::IndexSet;
 
-use super::fact::Fact;
 use super::formula::formula;
 use super::rules::{Region, Rules};
 use crate::budget::{Budget, Stop};
-use crate::theory::Nimber;
+use crate::theory::{Fact, Nimber};
 
 /// If a game has no more pieces than this, the values of all of them are proved.
 const FEW_PIECES: usize = 20_000;

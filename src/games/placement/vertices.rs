@@ -9,9 +9,8 @@ use super::PLACES;
 use super::bits::{Bits, first_n};
 use super::graph::Graph;
 use crate::error::Result;
-use crate::input::edges::{check_name, spellings};
-use crate::notation::typed_name;
-use crate::store::codec::SectionSubject;
+use crate::notation::node_names::spellings;
+use crate::notation::{check_name, typed_name};
 
 /// The name of a vertex or of a graph. It displays as it is typed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,11 +61,11 @@ impl NamedGraph {
         is_valid.then(|| Self { names, graph: Arc::new(Graph::new(neighbours())) })
     }
 
-    /// The graph as a table stores it.
-    pub fn subject(&self) -> SectionSubject {
+    /// Each vertex's name and neighbours, as [`new`](Self::new) takes them.
+    pub fn vertices(&self) -> Vec<(String, u128)> {
         let vertex =
             |(vertex, name): (u32, &Name)| (name.as_str().into(), self.graph.neighbours_of(vertex));
-        SectionSubject::Graph { vertices: (0..).zip(&self.names).map(vertex).collect() }
+        (0..).zip(&self.names).map(vertex).collect()
     }
 
     pub fn graph(&self) -> Arc<Graph> {

@@ -2,37 +2,33 @@
 
 use std::f64::consts::GOLDEN_RATIO;
 
+use super::formula::p_position;
 use super::plot::plot;
-use super::solve::p_position;
 use super::{Pair, Wythoff};
 use crate::error::Result;
-use crate::notation::Bound;
-use crate::picture::Picture;
-use crate::store::{Cell, Kind, ValueTable};
-use crate::tables::{
-    ExportContext, Histogram, Layout, Ranked, RankedLayout, Rows, Selection, Tables, View,
+use crate::games::traits::{
+    ExportContext, Exporter, Histogram, Ranking, Rows, Selection, View, ViewSpec,
 };
-use crate::theory::{Heap, triangle};
+use crate::notation::{Bound, Cell};
+use crate::picture::Picture;
+use crate::theory::{Heap, Kind, triangle};
 
-impl Tables for Wythoff {
-    fn family_name(&self) -> &'static str {
-        "wythoff"
+impl Exporter for Wythoff {
+    fn name(&self) -> &'static str {
+        self.spec().name
     }
 
-    fn layout(&self, kind: Kind) -> Option<Box<dyn Layout>> {
-        (kind == Kind::Values).then(|| RankedLayout::boxed(self, kind))
-    }
-
-    fn has_formula(&self, view: View) -> bool {
-        view == View::PPositions
+    fn views(&self) -> Vec<ViewSpec> {
+        let lost = ViewSpec { has_formula: true, ..ViewSpec::of(View::PPositions) };
+        vec![ViewSpec::sequence(View::Values), lost, ViewSpec::of(View::Histogram)]
     }
 
     fn key_columns(&self, _: &Selection) -> Result<Vec<String>> {
-        Ok(vec!["a".into(), "b".into()])
+        Ok(self.spec().columns.iter().map(ToString::to_string).collect())
     }
 
     /// The rows go by antidiagonals.
-    fn export(
+    fn rows(
         &self,
         selection: &Selection,
         context: &mut ExportContext<'_>,
@@ -42,14 +38,14 @@ impl Tables for Wythoff {
         if selection.view == View::PPositions {
             return p_positions(Heap(last), context, rows);
         }
-        let stored = context.table(&*RankedLayout::boxed(self, Kind::Values), selection.to)?;
-        let (mut values, mut histogram) = (ValueTable::new(stored), Histogram::default());
+        let stored = context.table(Kind::Values, selection.to)?;
+        let (mut values, mut histogram) = (stored.values(), Histogram::default());
         context.progress.begin("exporting", 0, (last + 1).pow(2));
         let pairs = (0..=2 * last)
             .flat_map(|sum| (sum.saturating_sub(last)..=sum.min(last)).map(move |a| (a, sum - a)));
         for (done, (a, b)) in (0..).zip(pairs) {
             context.tick(done)?;
-            let value = values.get(self.rank(&(), &Pair::new(a, b)))?;
+            let value = values.value(self.rank(&Pair::new(a, b)))?;
             if selection.view == View::Histogram {
                 histogram.add(value, 1);
             } else {
@@ -59,25 +55,21 @@ impl Tables for Wythoff {
         histogram.write(rows)
     }
 
-    fn is_sequence(&self, view: View) -> bool {
-        view == View::Values
-    }
-
     /// The whole antidiagonals, numbered from 0, as OEIS A004481 has them.
-    fn export_sequence(
+    fn terms(
         &self,
         selection: &Selection,
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
         let Heap(last) = selection.to.last_heap()?;
-        let stored = context.table(&*RankedLayout::boxed(self, Kind::Values), selection.to)?;
-        let mut values = ValueTable::new(stored);
+        let stored = context.table(Kind::Values, selection.to)?;
+        let mut values = stored.values();
         context.progress.begin("exporting", 0, (last + 1) * (last + 2) / 2);
         let pairs = (0..=last).flat_map(|sum| (0..=sum).map(move |a| Pair::new(a, sum - a)));
         for (index, pair) in (0..).zip(pairs) {
             context.tick(index)?;
-            rows(&[index, values.get(self.rank(&(), &pair))?.0].map(Cell::Number))?;
+            rows(&[index, values.value(self.rank(&pair))?.0].map(Cell::Number))?;
         }
         Ok(())
     }

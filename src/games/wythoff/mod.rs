@@ -1,10 +1,10 @@
 //! Wythoff's game: take from one of two heaps, or the same number from both.
 
-mod appearance;
+mod board;
 mod export;
+mod formula;
 mod pair;
 mod plot;
-mod probe;
 mod remoteness;
 mod solve;
 mod table;
@@ -12,13 +12,13 @@ mod table;
 use std::fmt;
 
 use arrayvec::ArrayVec;
-use serde::Serialize;
 
 pub use self::pair::Pair;
+use self::solve::Grid;
+use super::traits::{Extras, Family, Field, Fields, Game, Named, Notation, OutcomeCost};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::notation::{Bound, Cursor, TypedMove, number, read_list};
-use crate::tables::{Context, Family, LoneRemoteness, Named, Probe};
-use crate::text::JsonNumber;
+use crate::notation::{Cursor, TypedMove, number, read_list};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Wythoff;
@@ -29,17 +29,46 @@ impl fmt::Display for Wythoff {
     }
 }
 
-impl Family for Wythoff {
+impl Game for Wythoff {
     type State = Pair;
-    type Step = Pair;
+    type Move = Pair;
 
-    const NAMED: &'static [Named<Self>] =
-        &[Named { names: &["wythoff"], example: "3,5", ruleset: || Self }];
-    const HAS_CHEAP_OUTCOME: bool = true;
-    const MOVE_HELP: &'static str = "Write how many to take from each heap, as `FIRST SECOND`; or \
-        move the queen `left N`, `down N`, `diagonally N` or `to COLUMN ROW`.";
-    #[cfg(test)]
-    const SAMPLES: &'static [&'static str] = &["wythoff:[0-6],[0-6]"];
+    fn moves(&self, pair: &Pair, _: &Budget) -> impl Iterator<Item = Result<Pair>> {
+        pair.moves().map(Ok)
+    }
+
+    fn after(&self, pair: &Pair, take: &Pair) -> Vec<Pair> {
+        vec![pair.less(*take)]
+    }
+
+    fn allows(&self, pair: &Pair, take: &Pair) -> Option<bool> {
+        Some(pair.allows(*take))
+    }
+
+    fn extras(&self) -> Extras<'_, Self> {
+        Extras {
+            formula: Some(self),
+            outcome_cost: OutcomeCost::MuchLower,
+            ranking: Some(self),
+            table_solver: Some(self),
+            exporter: Some(|_| Box::new(Self)),
+            searcher: Some(|_| Box::<Grid>::default()),
+            board: Some(self),
+            ..Extras::NONE
+        }
+    }
+}
+
+impl Notation for Wythoff {
+    const FAMILY: Family<Self> = Family {
+        named: &[Named { names: &["wythoff"], example: "3,5", ruleset: || Self }],
+        samples: &["wythoff:[0-6],[0-6]"],
+        ..Family::PLAIN
+    };
+
+    fn in_words(&self) -> String {
+        "take any number from one of two heaps, or the same number from both".into()
+    }
 
     fn read_states(
         &self,
@@ -59,7 +88,15 @@ impl Family for Wythoff {
         push(Pair::new(first, second))
     }
 
-    fn read_step(&self, pair: &Pair, typed: &TypedMove<'_>) -> Option<Pair> {
+    fn write_move(Pair(first, second): &Pair, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (first.0, second.0) {
+            (take, 0) => write!(f, "take {take} from the first heap"),
+            (0, take) => write!(f, "take {take} from the second heap"),
+            (take, _) => write!(f, "take {take} from both heaps"),
+        }
+    }
+
+    fn read_move(&self, pair: &Pair, typed: &TypedMove<'_>) -> Option<Pair> {
         let says_any = |words: &[&str]| words.iter().any(|word| typed.says(word));
         let moving_to = |first, second| {
             Some(Pair::new(pair.0.0.checked_sub(first)?, pair.1.0.checked_sub(second)?))
@@ -78,47 +115,12 @@ impl Family for Wythoff {
         }
     }
 
-    fn write_step(Pair(first, second): &Pair, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (first.0, second.0) {
-            (take, 0) => write!(f, "take {take} from the first heap"),
-            (0, take) => write!(f, "take {take} from the second heap"),
-            (take, _) => write!(f, "take {take} from both heaps"),
-        }
+    fn move_fields(Pair(first, second): &Pair) -> Fields {
+        vec![("take", Field::list([*first, *second]))]
     }
 
-    fn step_fields(Pair(first, second): &Pair) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Fields {
-            take: [JsonNumber; 2],
-        }
-        Fields { take: [JsonNumber(first.0), JsonNumber(second.0)] }
-    }
-
-    fn in_words(&self) -> String {
-        "take any number from one of two heaps, or the same number from both".into()
-    }
-
-    fn moves(&self, pair: &Pair) -> impl Iterator<Item = Pair> {
-        pair.moves()
-    }
-
-    fn after(&self, pair: &Pair, take: &Pair) -> Vec<Pair> {
-        vec![pair.less(*take)]
-    }
-
-    fn allows(&self, pair: &Pair, take: &Pair) -> Option<bool> {
-        Some(pair.allows(*take))
-    }
-
-    fn bound(&self, pair: &Pair) -> Bound {
-        Bound::Heap(pair.sorted().1)
-    }
-
-    fn lone_remoteness(&self, pair: &Pair, _: Context<'_>) -> Result<Option<LoneRemoteness<Pair>>> {
-        Ok(Some(remoteness::lone(*pair)))
-    }
-
-    fn probe(&self) -> Box<dyn Probe<Self>> {
-        Box::new(probe::PairProbe::new())
+    fn move_help(&self) -> &'static str {
+        "Write how many to take from each heap, as `FIRST SECOND`; or move the queen `left N`, \
+        `down N`, `diagonally N` or `to COLUMN ROW`."
     }
 }

@@ -2,11 +2,11 @@
 
 use super::Wythoff;
 use crate::error::Result;
+use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::chart::scatter;
 use crate::picture::raster::Raster;
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Page, Picture};
-use crate::tables::{ExportContext, Selection, View, for_numbers};
 use crate::text::grouped;
 use crate::theory::Heap;
 

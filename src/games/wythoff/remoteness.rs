@@ -5,8 +5,8 @@
 //! larger heap, the only winning reply leads to P-position number k - 1.
 
 use super::Pair;
-use super::solve::winning_moves;
-use crate::tables::{LoneRemoteness, Source};
+use super::formula::winning_moves;
+use crate::games::traits::LoneRemoteness;
 use crate::theory::Remoteness;
 
 pub fn lone(pair: Pair) -> LoneRemoteness<Pair> {
@@ -16,7 +16,7 @@ pub fn lone(pair: Pair) -> LoneRemoteness<Pair> {
         candidates.extend(pair.moves().take(2));
     }
     let after = move |take: &Pair| remoteness(pair.less(*take));
-    LoneRemoteness::new(remoteness(pair), candidates, after, Source::Formula)
+    LoneRemoteness::new(remoteness(pair), candidates, after)
 }
 
 fn remoteness(pair: Pair) -> Remoteness {

@@ -1,58 +1,19 @@
-//! Wythoff's game: P-positions by the golden ratio, and values by a table.
+//! The Grundy values of Wythoff's game, which have no formula.
 
 use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytesize::ByteSize;
 
+use super::Wythoff;
 use crate::budget::{Budget, Cost, Stop};
+use crate::error::Result;
+use crate::games::traits::{Chunk, Known, Question, Searcher, SolvedTable, TableValues, Visit};
 use crate::games::wythoff::Pair;
-use crate::theory::Heap;
-use crate::theory::Nimber;
+use crate::notation::Bound;
 use crate::theory::value_set::ValueSet;
-
-/// The smaller heap of P-position number k, floor(k * phi); `None` if it is past every heap.
-fn lower(k: u64) -> Option<u64> {
-    let k = u128::from(k);
-    let root = (k * k).checked_mul(5)?.isqrt();
-    u64::try_from(k.midpoint(root)).ok().filter(|&heap| heap <= Heap::MAX.0)
-}
-
-/// P-position number k, smaller heap first.
-pub fn p_position(k: u64) -> Option<Pair> {
-    lower(k).map(|small| Pair::new(small, small + k))
-}
-
-/// The one heap that makes a P-position beside this one. It may be past `Heap::MAX`.
-fn partner(heap: Heap) -> u64 {
-    // The lower and upper heaps are complementary sequences. If k of the lower ones are at most
-    // `heap`, then either it is the last of those, or it is upper heap number heap - k.
-    let (mut k, mut past) = (0, heap.0 + 1);
-    while past - k > 1 {
-        let middle = k.midpoint(past);
-        if lower(middle).is_some_and(|small| small <= heap.0) {
-            k = middle;
-        } else {
-            past = middle;
-        }
-    }
-    if lower(k) == Some(heap.0) { heap.0 + k } else { k }
-}
-
-/// What each move to a P-position takes, in ascending order.
-pub fn winning_moves(pair: Pair) -> Vec<Pair> {
-    let Pair(first, second) = pair;
-    let both =
-        lower(first.0.abs_diff(second.0)).and_then(|small| first.min(second).0.checked_sub(small));
-    let moves = [
-        second.0.checked_sub(partner(first)).map(|take| Pair::new(0, take)),
-        first.0.checked_sub(partner(second)).map(|take| Pair::new(take, 0)),
-        both.map(|take| Pair::new(take, take)),
-    ];
-    let mut moves: Vec<Pair> =
-        moves.into_iter().flatten().filter(|&take| take != Pair::new(0, 0)).collect();
-    moves.sort_unstable();
-    moves
-}
+use crate::theory::{Fact, Heap, Index, Kind, Nimber, triangle};
 
 /// Yields, for each larger heap in turn, the values beside each smaller heap up to a width.
 pub struct Shells {
@@ -108,14 +69,13 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn cost(pair: Pair) -> Cost {
+    fn least_cost(pair: Pair) -> Cost {
         let cost = Shells::cost(pair);
         Cost::new(cost.memory.0 as f64 * 5.0 + pair.sorted().1.0 as f64 * 48.0, cost.least_seconds)
     }
 
     pub fn solve(pair: Pair, budget: &Budget) -> Result<Self, Stop> {
         let Pair(small, large) = pair.sorted();
-        budget.affords(Self::cost(pair))?;
         let mut shells = Shells::new(small);
         let next = |_| {
             budget.check().map(|()| shells.next(&[]).iter().map(|value| value.0 as u32).collect())
@@ -123,18 +83,9 @@ impl Grid {
         Ok(Self { shells: (0..=large.0).map(next).collect::<Result<_, _>>()? })
     }
 
-    pub fn shells(&self) -> impl Iterator<Item = &[u32]> {
-        self.shells.iter().map(AsRef::as_ref)
-    }
-
     /// The smaller heap of the pair that it was solved for.
     pub fn smaller_heap(&self) -> Option<Heap> {
         self.shells.last().map(|shell| Heap(shell.len() as u64 - 1))
-    }
-
-    pub fn memory(&self) -> ByteSize {
-        let width = self.shells.last().map_or(0, |shell| size_of_val(&**shell) + 48);
-        ByteSize((width * self.shells.len()) as u64)
     }
 
     pub fn get(&self, pair: Pair) -> Option<Nimber> {
@@ -144,10 +95,75 @@ impl Grid {
     }
 }
 
+impl Searcher<Wythoff> for Grid {
+    fn recall(&self, pair: &Pair) -> Result<Fact> {
+        Ok(self.get(*pair).map(Fact::Is).unwrap_or_default())
+    }
+
+    fn search(
+        &mut self,
+        pair: &Pair,
+        _: Question,
+        _: &[Arc<dyn TableValues>],
+        budget: &Budget,
+    ) -> Result<Fact> {
+        if self.get(*pair).is_none() {
+            budget.affords(Self::least_cost(*pair))?;
+            // The old grid is freed first, so that the two are never in memory together.
+            *self = Self::default();
+            *self = Self::solve(*pair, budget)?;
+        }
+        self.recall(pair)
+    }
+
+    fn moves_to(
+        &mut self,
+        pair: &Pair,
+        target: Nimber,
+        stored: &[Arc<dyn TableValues>],
+        budget: &Budget,
+        visit: Visit<'_, Pair>,
+    ) -> Result<bool> {
+        self.search(pair, Question::Value, stored, budget)?;
+        pair.moves().filter(|&take| self.get(pair.less(take)) == Some(target)).all(visit);
+        Ok(true)
+    }
+
+    fn memory(&self) -> ByteSize {
+        let width = self.shells.last().map_or(0, |shell| size_of_val(&**shell) + 48);
+        ByteSize((width * self.shells.len()) as u64)
+    }
+
+    fn cost(&self, pair: &Pair, _: Question, _: f64) -> Option<Cost> {
+        let least = Self::least_cost(*pair);
+        Some(Cost { least_seconds: 10.0 * least.least_seconds, ..least })
+    }
+
+    fn tables(&self) -> Vec<SolvedTable<'_>> {
+        let table =
+            |last| SolvedTable { kind: Kind::Values, bound: Bound::Heap(last), known: self };
+        self.smaller_heap().map(table).into_iter().collect()
+    }
+}
+
+/// A grid is a table as far as its smaller heap.
+impl Known for Grid {
+    fn end(&self) -> Index {
+        self.smaller_heap().and_then(triangle::count_to).unwrap_or(0)
+    }
+
+    fn chunks(&self, wanted: Range<Index>) -> Result<Vec<Chunk>> {
+        let (larger, _) = triangle::unrank(wanted.start);
+        let values = self.shells[larger.0 as usize].to_vec();
+        Ok(vec![Chunk::Values { start: triangle::rank(larger, Heap(0)), values }])
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::games::Component;
+    use crate::games::wythoff::formula::winning_moves;
     use crate::testing::plain_solver;
 
     #[test]

@@ -6,34 +6,57 @@ use super::solve::Shells;
 use super::{Pair, Wythoff};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::games::traits::{
+    Estimate, Ranking, SharedKnown, Sink, Stretch, TableSolver, TableSpec, Values, Visit,
+};
 use crate::notation::Bound;
-use crate::store::{Index, Kind};
-use crate::tables::{Estimate, Known, Ranked, Sink, Stretch};
-use crate::theory::{Heap, Periodicity, triangle};
+use crate::theory::{Heap, Index, Kind, Nimber, Periodicity, triangle};
 
-impl Ranked for Wythoff {
-    type Ranking = ();
+impl Ranking<Self> for Wythoff {
+    fn spec(&self) -> TableSpec {
+        TableSpec { unit: "pair", ..TableSpec::new("wythoff", &["a", "b"]) }
+    }
 
-    const UNIT: &'static str = "pair";
+    fn bound(&self, pair: &Pair) -> Bound {
+        Bound::Heap(pair.sorted().1)
+    }
 
     fn extent(&self, bound: Bound) -> Option<Index> {
         triangle::count_to(bound.last_heap().ok()?)
     }
 
-    fn ranking(&self, _: Bound) -> Result<()> {
-        Ok(())
-    }
-
-    fn rank(&self, (): &(), pair: &Pair) -> Index {
+    fn rank(&self, pair: &Pair) -> Index {
         let Pair(small, large) = pair.sorted();
         triangle::rank(large, small)
     }
 
-    fn unrank(&self, (): &(), rank: Index) -> Pair {
+    fn unrank(&self, rank: Index) -> Pair {
         let (large, small) = triangle::unrank(rank);
         Pair(small, large)
     }
 
+    fn key(&self, Pair(first, second): &Pair) -> Vec<u64> {
+        vec![first.0, second.0]
+    }
+
+    fn moves_to(
+        &self,
+        table: &mut dyn Values,
+        pair: &Pair,
+        target: Nimber,
+        _: &Budget,
+        visit: Visit<'_, Pair>,
+    ) -> Result<bool> {
+        for take in pair.moves() {
+            if table.value(self.rank(&pair.less(take)))? == target && !visit(take) {
+                break;
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl TableSolver for Wythoff {
     fn estimate(&self, _: Kind, bound: Bound) -> Result<Estimate> {
         let last = bound.last_heap()?;
         let file = ByteSize(((last.0 as f64).powi(2) * 1.3) as u64);
@@ -44,12 +67,12 @@ impl Ranked for Wythoff {
         &self,
         _: Kind,
         bound: Bound,
-        known: Option<Known>,
+        known: SharedKnown,
         budget: &Budget,
         sink: &mut dyn Sink,
     ) -> Result<Option<Periodicity>> {
         let last = bound.last_heap()?;
-        let mut known = known.iter().flat_map(Known::entries);
+        let mut known = known.entries();
         let mut shells = Shells::new(last);
         for larger in (0..=last.0).map(Heap) {
             let given = known.by_ref().take(larger.0 as usize + 1).map(|entry| Ok(entry?.1));

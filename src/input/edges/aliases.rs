@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::names::composed;
-use super::{EdgeListBuilder, Names};
+use super::EdgeListBuilder;
 use crate::error::{Error, Result};
+use crate::notation::node_names::{Names, composed};
 use crate::text::quoted;
 use crate::theory::NodeId;
 

@@ -6,11 +6,12 @@ use bytesize::ByteSize;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::names::{check_name, composed, whole_number};
 use super::{Direction, EdgeList};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
 use crate::limits::{GRAPH_SIZE, NODE_TARGETS};
+use crate::notation::check_name;
+use crate::notation::node_names::{composed, whole_number};
 use crate::text::quoted;
 use crate::theory::NodeId;
 

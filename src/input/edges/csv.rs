@@ -2,8 +2,7 @@
 
 use super::builder::End;
 use super::doubts::{self, HEADERS, is_header};
-use super::names::refuse_missing_value;
-use super::words::{split_once, words};
+use super::words::{refuse_missing_value, split_once, words};
 use super::{Direction, EdgeFormat, EdgeListBuilder, lookalike, plain};
 use crate::error::{Error, Result};
 use crate::input::Lines;

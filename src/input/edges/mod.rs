@@ -11,7 +11,6 @@ mod format;
 mod graphml;
 mod json;
 mod lookalike;
-mod names;
 mod plain;
 #[cfg(test)]
 mod tests;
@@ -19,11 +18,11 @@ mod words;
 
 pub use self::builder::EdgeListBuilder;
 pub use self::format::EdgeFormat;
-pub use self::names::{Names, check_name, spellings};
 use super::rows::Rows;
 use super::{LineNumber, Lines};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::notation::node_names::Names;
 use crate::theory::NodeId;
 use crate::theory::lists::Lists;
 

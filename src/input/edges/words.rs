@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::names::refuse_missing_value;
 use crate::error::{Error, Result};
 use crate::input::cells::{BadRow, DELIMITERS, trimmed};
 use crate::notation::{is_space, unquote};
@@ -91,4 +90,14 @@ pub fn name(word: &str, is_printed: bool) -> Result<Cow<'_, str>> {
         return Ok(word.into());
     };
     Err(Error::input(format!("{} {doubt}; as a name it needs double quotes", quoted(word))))
+}
+
+/// Refuses a word without quotes that programs and people write where they have no value.
+pub(super) fn refuse_missing_value(word: &str) -> Result<()> {
+    let is_mark = matches!(word, "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "\\N");
+    if is_mark || matches!(word, "NULL" | "null" | "None" | "-" | "#") || word.starts_with("# ") {
+        let cause = "a node, or does it stand for none? Put a name in double quotes, or delete it";
+        return Err(Error::input(format!("is {} {cause}", quoted(word))));
+    }
+    Ok(())
 }

@@ -26,7 +26,7 @@ impl Database {
         file: &SentFile,
         job: &mut Job<'_>,
     ) -> Result<(TableRows, Places)> {
-        let measure = table.ruleset.tables().measure();
+        let measure = table.ruleset.measure()?;
         // The number of columns may depend on the rows of the box.
         let most_rows = if measure == Measure::Box { file.filled.len().min(1000) } else { 1 };
         let parts = || {
@@ -53,7 +53,7 @@ impl Database {
             let mut unnamed: Vec<usize> = file.filled.clone();
             unnamed.retain(|&place| header.get(place).is_none_or(|own| !names.contains(own)));
             if let ([_], &[index, term]) = (names, &unnamed[..])
-                && table.ruleset.tables().is_sequence(part.selection.view)
+                && table.ruleset.view(part.selection.view).is_sequence
             {
                 return Ok((part, Places::TermAndIndex([term, index])));
             }
@@ -74,7 +74,7 @@ impl Database {
             part.columns()[..part.key_columns()].iter().any(|name| header.contains(name));
         if let [index, term] = file.filled[..]
             && !names_a_key
-            && table.ruleset.tables().key_of_term(part.selection.view, 0).is_some()
+            && table.ruleset.exporter()?.key_of_term(part.selection.view, 0).is_some()
         {
             return Ok((part, Places::IndexAndTerm([index, term])));
         }

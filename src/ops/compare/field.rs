@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
+use crate::notation::Cell;
 use crate::notation::spreadsheet::respelled_number;
-use crate::store::Cell;
 use crate::text::quoted;
 
 /// A number, or with its top bit set, the place of a text in a list.

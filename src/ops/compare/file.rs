@@ -11,9 +11,8 @@ use crate::error::{Error, Result};
 use crate::input::cells::{BadRow, before_comment, is_comment, is_empty_row, split};
 use crate::input::{LineNumber, Lines};
 use crate::notation::spreadsheet::{Commas, csv_text, is_delimiter_hint, refuse_doubtful_numbers};
-use crate::notation::{is_space, parse_number};
+use crate::notation::{Cell, is_space, parse_number};
 use crate::progress::Progress;
-use crate::store::Cell;
 use crate::text::{counted, joined};
 
 /// Lines of title and header that may stand above the data.

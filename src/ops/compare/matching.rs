@@ -7,8 +7,8 @@ use super::file::SentRows;
 use super::{Comparison, Difference, TableRows};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::store::Cell;
-use crate::tables::View;
+use crate::games::traits::View;
+use crate::notation::Cell;
 use crate::text::joined;
 
 pub struct Matching<'a> {

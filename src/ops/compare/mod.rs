@@ -11,11 +11,12 @@ use std::path::Path;
 use self::columns::Places;
 use self::file::SentFile;
 use self::matching::Matching;
-use super::gap::{Gap, Remedy};
-use super::{Database, Export, Job, TableRows, catalogue};
+use super::{Database, Export, Job, TableRows};
+use crate::engine::{Gap, Remedy};
 use crate::error::Result;
+use crate::games::traits::View;
 use crate::notation::{Bound, Measure};
-use crate::tables::View;
+use crate::tables::{FindTables, layout_of};
 use crate::theory::{Heap, Play};
 
 /// Between two rows of a file that are this many heaps apart, the table is not read.
@@ -100,13 +101,13 @@ impl Database {
         path: impl AsRef<Path>,
         job: &mut Job<'_>,
     ) -> Result<Comparison> {
-        let (budget, tables) = (job.budget(), table.ruleset.tables());
-        let smallest = self.part(table, None, smallest_bound(tables.measure(), 1))?;
+        let (budget, exporter) = (job.budget(), table.ruleset.exporter()?);
+        let smallest = self.part(table, None, smallest_bound(table.ruleset.measure()?, 1))?;
         let file =
             SentFile::open(path.as_ref(), &smallest.columns()[0], &budget, &mut *job.progress)?;
         let (sample, places) = self.match_columns(table, &file, job)?;
         let (view, names, keys) = (sample.selection.view, sample.columns(), sample.key_columns());
-        let numeric = match tables.measure() {
+        let numeric = match table.ruleset.measure()? {
             Measure::Whole => 0,
             Measure::Heap | Measure::Box => {
                 keys + names[keys..]
@@ -121,7 +122,7 @@ impl Database {
             Places::TermAndIndex(places) => file.read(&places, places.len(), &budget)?,
             Places::IndexAndTerm(places) => {
                 let mut sent = file.read(&places, places.len(), &budget)?;
-                sent.replace_indices(|index| tables.key_of_term(view, index));
+                sent.replace_indices(|index| exporter.key_of_term(view, index));
                 sent
             }
         };
@@ -131,7 +132,7 @@ impl Database {
             return Ok(matching.finish(|_| true));
         }
 
-        let bound_of = |key: &[u64]| tables.bound_of_row(view, key);
+        let bound_of = |key: &[u64]| exporter.bound_of_row(view, key);
         let whole = matching.keys().map(|key| bound_of(&key)).reduce(hull).unwrap_or(Bound::Whole);
         let reached = self.reach(table, &sample, whole)?;
         if let Some(reached) = reached.filter(|_| is_indexed) {
@@ -139,7 +140,7 @@ impl Database {
             list.for_each_term(job, &mut |cells| matching.meet(cells, &budget))?;
         } else if let Some(reached) = reached {
             let mut parts = vec![(None, reached)];
-            if tables.has_heap_rows() && matching.may_skip_rows() {
+            if table.ruleset.is_heap_game() && matching.may_skip_rows() {
                 parts = heap_runs(matching.keys().map(|key| key[0]), reached.last_heap()?);
             }
             for (from, to) in parts {
@@ -149,9 +150,9 @@ impl Database {
         let is_reached = |key: &[u64]| reached.is_some_and(|to| hull(to, bound_of(key)) == to);
         let mut comparison = matching.finish(is_reached);
         if comparison.unreached > 0 {
-            let (ruleset, kind) = (table.ruleset.clone(), tables.kind_behind(view));
+            let (ruleset, kind) = (table.ruleset.clone(), table.ruleset.view(view).kind);
             let gap = Gap::new(format!("{ruleset} to {whole}"), None);
-            comparison.gap = Some(gap.with_remedy(Remedy { ruleset, kind, to: whole }));
+            comparison.gap = Some(gap.with_remedy(Some(Remedy { ruleset, kind, to: whole })));
         }
         Ok(comparison)
     }
@@ -162,18 +163,17 @@ impl Database {
 
     /// As much of `whole` as a formula or one stored table covers, with the sample's columns.
     fn reach(&self, table: &Export, sample: &TableRows, whole: Bound) -> Result<Option<Bound>> {
-        let tables = table.ruleset.tables();
         // A misère table follows from a quotient, which is computed if none is stored.
         if whole == Bound::Whole
             || table.play == Play::Misere
-            || tables.has_formula(sample.selection.view)
+            || table.ruleset.view(sample.selection.view).has_formula
         {
             return Ok(Some(whole));
         }
-        let kind = tables.kind_behind(sample.selection.view);
-        let Some(layout) = catalogue::layout_of(&table.ruleset, kind) else { return Ok(None) };
+        let kind = table.ruleset.view(sample.selection.view).kind;
+        let Some(layout) = layout_of(&table.ruleset, kind) else { return Ok(None) };
         let mut best: Option<Bound> = None;
-        for store in self.shelf()?.files() {
+        for store in self.files()?.files() {
             for stored in layout.tables_in(store)? {
                 if stored.table.holds(whole) {
                     return Ok(Some(whole));

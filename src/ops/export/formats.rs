@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::notation::Cell;
 use crate::notation::spreadsheet::csv_text;
-use crate::store::Cell;
 use crate::text::LARGEST_JSON_NUMBER;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,38 +1,28 @@
 //! The tables of misère play.
 
+use crate::budget::Budget;
+use crate::engine::{Context, Lookup, MisereSolver, Quotients, Solved, Sources};
 use crate::error::Result;
-use crate::games::{AnyGame, Component, Oracle, Quotients, Ruleset, Solved};
-use crate::store::Cell;
-use crate::tables::{
-    Context, ExportContext, Numbered, Rows, Selection, Sources, View, no_misere_tables,
-};
+use crate::games::traits::{ExportContext, Numbered, Rows, Selection, View};
+use crate::games::{AnyGame, Component, Ruleset};
+use crate::notation::Cell;
+use crate::store::DatabaseList;
 use crate::theory::misere::{GenusSolver, Quotient};
 use crate::theory::{Heap, Outcome};
 
 /// The tables, the default first.
 pub const VIEWS: &[View] = &[View::PPositions, View::Genus, View::Quotient];
 
-/// The names of all columns, and how many of them, from the first, identify a row.
-pub fn columns(ruleset: &Ruleset, selection: &Selection) -> Result<(Vec<String>, usize)> {
-    let others: &[&str] = match selection.view {
-        View::Genus => &["value", "misere_value", "genus"],
-        View::Quotient => &["element", "outcome"],
-        _ => &[],
-    };
-    let mut names = ruleset.tables().key_columns(selection)?;
-    let keys = names.len();
-    names.extend(others.iter().copied().map(String::from));
-    Ok((names, keys))
-}
-
 pub fn export(
     ruleset: &Ruleset,
+    files: &DatabaseList,
     selection: &Selection,
     context: &mut ExportContext<'_>,
     rows: Rows<'_>,
 ) -> Result<()> {
-    let lookup = Context::new(context.shelf, Sources::Auto, context.live);
-    let mut export = MisereExport { oracle: Oracle::default(), lookup, ruleset, selection };
+    let lookup = Context::new(Sources::Auto, context.live);
+    let mut export =
+        MisereExport { solver: MisereSolver::default(), files, lookup, ruleset, selection };
     let last = Heap(export.quotients()?.numbering.game().count_within(selection.to) - 1);
     if selection.view == View::Genus {
         return export.genera(last, context, rows);
@@ -43,8 +33,10 @@ pub fn export(
         return export.lost_by_search(last.min(Heap(1)), context, rows);
     }
     let covering = if selection.view == View::Quotient {
-        export.quotients()?.covering(lookup, last)?
-    } else if let Solved::Quotient(covering) = export.oracle.misere.solve(lookup, &[component])? {
+        export.quotients()?.covering(last, lookup.budget)?
+    } else if let Lookup::Found(Solved::Quotient(covering)) =
+        export.solver.solve(Some(files), lookup, &[component])?
+    {
         covering
     } else {
         return export.lost_by_search(last, context, rows);
@@ -57,7 +49,8 @@ pub fn export(
 }
 
 struct MisereExport<'a> {
-    oracle: Oracle,
+    solver: MisereSolver,
+    files: &'a DatabaseList,
     lookup: Context<'a>,
     ruleset: &'a Ruleset,
     selection: &'a Selection,
@@ -65,13 +58,13 @@ struct MisereExport<'a> {
 
 impl MisereExport<'_> {
     fn quotients(&mut self) -> Result<&mut Quotients> {
-        let quotients = self.oracle.misere.quotients(self.lookup, self.ruleset)?;
-        quotients.ok_or_else(|| no_misere_tables(self.ruleset))
+        let quotients =
+            self.solver.quotients(self.ruleset, Some(self.files), self.lookup.budget)?;
+        quotients.ok_or_else(|| self.ruleset.no_misere_tables())
     }
 
     fn component(&mut self, heap: Heap) -> Result<Component> {
-        let component = self.quotients()?.numbering.component(heap);
-        self.oracle.load(self.lookup, &component)
+        Ok(self.quotients()?.numbering.component(heap))
     }
 
     /// Visits the selected heaps up to `last` in the order of the rows, each with its first cell.
@@ -97,7 +90,7 @@ impl MisereExport<'_> {
         &mut self,
         last: Heap,
         context: &mut ExportContext<'_>,
-        mut compute: impl FnMut(&mut Oracle, Context<'_>, Component) -> Result<T>,
+        mut compute: impl FnMut(&mut MisereSolver, &Budget, Component) -> Result<T>,
     ) -> Result<Vec<T>> {
         let (first, mut results) = (self.selection.from, Vec::new());
         context.progress.begin("searching", 0, (last.0 + 1).saturating_sub(first.0));
@@ -107,8 +100,8 @@ impl MisereExport<'_> {
             let kept = bytesize::ByteSize(128 * (heap - first.0));
             self.lookup.budget.check().and_then(|()| self.lookup.budget.fits(kept))?;
             let (component, budget) =
-                (self.component(Heap(heap))?, self.lookup.budget.beside(kept));
-            results.push(compute(&mut self.oracle, self.lookup.with_budget(&budget), component)?);
+                (self.component(Heap(heap))?, self.lookup.budget.less_memory(kept));
+            results.push(compute(&mut self.solver, &budget, component)?);
         }
         Ok(results)
     }
@@ -120,9 +113,8 @@ impl MisereExport<'_> {
         rows: Rows<'_>,
     ) -> Result<()> {
         let (first, mut solver) = (self.selection.from, GenusSolver::new(AnyGame));
-        let genera = self.compute(last, context, |_, lookup, component| {
-            Ok(solver.genus(&[component], lookup.budget)?)
-        })?;
+        let genera =
+            self.compute(last, context, |_, budget, component| solver.genus(&[component], budget))?;
         self.for_rows(last, context, |heap, key| {
             let genus = &genera[(heap.0 - first.0) as usize];
             let [value, misere] = [genus.value().0, genus.misere_value().0].map(Cell::Number);
@@ -137,8 +129,8 @@ impl MisereExport<'_> {
         rows: Rows<'_>,
     ) -> Result<()> {
         let first = self.selection.from;
-        let outcomes = self.compute(last, context, |oracle, lookup, component| {
-            oracle.misere.search(lookup, &[component])
+        let outcomes = self.compute(last, context, |solver, budget, component| {
+            solver.search(budget, &[component])
         })?;
         self.for_rows(last, context, |heap, key| match outcomes[(heap.0 - first.0) as usize] {
             Outcome::P => rows(&[key]),

@@ -13,20 +13,22 @@ use bytesize::ByteSize;
 
 pub use self::request::Export;
 pub use self::write::ExportFormat;
-use super::gap::{Gap, Remedy};
 use super::{Database, Job};
 use crate::budget::{Budget, Limits, Stop};
+use crate::engine::{Gap, Remedy};
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
-use crate::store::{Cell, Shelf};
-use crate::tables::{ExportContext, Rows, Selection};
+use crate::games::traits::{ExportContext, Rows, Selection};
+use crate::notation::Cell;
+use crate::store::DatabaseList;
+use crate::tables::TableHost;
 use crate::text::counted;
 use crate::theory::Play;
 
 /// The rows of an export, ready to be read or written.
 pub struct TableRows {
     database: Database,
-    shelf: Shelf,
+    files: DatabaseList,
     ruleset: Ruleset,
     play: Play,
     pub(super) selection: Selection,
@@ -54,7 +56,7 @@ impl TableRows {
     fn header(&self) -> &(Vec<String>, usize) {
         // The selection has passed `row_memory`, which refuses all that `columns` does.
         self.columns
-            .get_or_init(|| self.ruleset.tables().columns(&self.selection).unwrap_or_default())
+            .get_or_init(|| request::columns(&self.ruleset, &self.selection).unwrap_or_default())
     }
 
     fn check_row_memory(&self, job: &Job<'_>) -> Result<()> {
@@ -80,9 +82,9 @@ impl TableRows {
         mut visit: impl FnMut(&[Cell<'_>]) -> Result<()>,
     ) -> Result<()> {
         self.check_row_memory(job)?;
-        self.stream(job, &mut visit, |context, rows| match self.play {
-            Play::Normal => self.ruleset.tables().export(&self.selection, context, rows),
-            Play::Misere => misere::export(&self.ruleset, &self.selection, context, rows),
+        self.stream(job, &mut visit, |ruleset, context, rows| match self.play {
+            Play::Normal => ruleset.exporter()?.rows(&self.selection, context, rows),
+            Play::Misere => misere::export(ruleset, &self.files, &self.selection, context, rows),
         })
     }
 
@@ -91,13 +93,13 @@ impl TableRows {
         &self,
         job: &mut Job<'_>,
         visit: Rows<'_>,
-        export: impl FnOnce(&mut ExportContext<'_>, Rows<'_>) -> Result<()>,
+        export: impl FnOnce(&Ruleset, &mut ExportContext<'_>, Rows<'_>) -> Result<()>,
     ) -> Result<()> {
         let time = job.time_limit.unwrap_or(Duration::MAX);
         let budget = Budget::start(Limits { time, memory: u64::MAX }).cancelled_by(&job.cancel);
         let mut count = 0;
-        self.run(budget, job, |context| {
-            let exported = export(context, &mut |cells| {
+        self.run(budget, job, |ruleset, context| {
+            let exported = export(ruleset, context, &mut |cells| {
                 count += 1;
                 visit(cells)
             });
@@ -116,12 +118,19 @@ impl TableRows {
         &self,
         streaming: Budget,
         job: &mut Job<'_>,
-        work: impl FnOnce(&mut ExportContext<'_>) -> Result<T>,
+        work: impl FnOnce(&Ruleset, &mut ExportContext<'_>) -> Result<T>,
     ) -> Result<T> {
         let live = Budget::start(job.live_limits()).cancelled_by(&job.cancel);
-        self.shelf.files().iter().for_each(|store| store.limit_by(&streaming));
-        let (shelf, progress) = (&self.shelf, &mut *job.progress);
-        let done = work(&mut ExportContext { shelf, live: &live, streaming: &streaming, progress });
+        self.files.limit_by(&streaming);
+        self.files.cache.limit_to(live.memory_limit().0);
+        let (host, progress) =
+            (&TableHost { ruleset: &self.ruleset, files: &self.files }, &mut *job.progress);
+        let done = host.attached(self.selection.to, &live, progress).and_then(|ruleset| {
+            work(
+                &ruleset,
+                &mut ExportContext { host, live: &live, streaming: &streaming, progress },
+            )
+        });
         job.progress.end();
         let stop = match done {
             Err(Error::Stopped(stop)) if stop != Stop::Interrupted => stop,
@@ -134,8 +143,12 @@ impl TableRows {
             let gap = Gap::new(format!("misère {ruleset} to {to}"), Some(stop));
             return Err(Error::Unknown(self.database.advise(&gap)));
         }
-        let kind = ruleset.tables().kind_behind(self.selection.view);
+        let kind = ruleset.view(self.selection.view).kind;
         let gap = Gap::new(format!("{ruleset} to {to}"), Some(stop));
-        Err(Error::Unknown(self.database.advise(&gap.with_remedy(Remedy { ruleset, kind, to }))))
+        Err(Error::Unknown(self.database.advise(&gap.with_remedy(Some(Remedy {
+            ruleset,
+            kind,
+            to,
+        })))))
     }
 }

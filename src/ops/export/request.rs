@@ -6,12 +6,13 @@ use super::{TableRows, misere};
 use crate::advice;
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
+use crate::games::traits::{Selection, View};
 use crate::notation::{Bound, Measure};
-use crate::ops::{Database, catalogue};
-use crate::store::{Kind, Shelf};
-use crate::tables::{Selection, View};
+use crate::ops::Database;
+use crate::store::DatabaseList;
+use crate::tables::{FindTables, layout_of};
 use crate::text::joined;
-use crate::theory::{Heap, Play};
+use crate::theory::{Heap, Kind, Play};
 
 /// A table to export.
 #[derive(Clone, Debug)]
@@ -32,9 +33,9 @@ pub struct Export {
 impl Export {
     fn chosen_view(&self) -> Result<View> {
         let ruleset = &self.ruleset;
-        let views = match self.play {
-            Play::Normal => ruleset.tables().views(),
-            Play::Misere => ruleset.check_misere_tables().map(|()| misere::VIEWS)?,
+        let views: Vec<View> = match self.play {
+            Play::Normal => ruleset.exporter()?.views().iter().map(|spec| spec.view).collect(),
+            Play::Misere => ruleset.check_misere_tables().map(|()| misere::VIEWS.to_vec())?,
         };
         let view = self.view.unwrap_or(views[0]);
         if views.contains(&view) {
@@ -78,44 +79,40 @@ impl Database {
     ///
     /// [`Error::Input`] if the game has no such table, or if the bound is needed and missing.
     pub fn export(&self, export: &Export) -> Result<TableRows> {
-        let (shelf, ruleset) = (self.shelf()?, &export.ruleset);
-        let tables = ruleset.tables();
+        let (files, ruleset) = (self.files()?, &export.ruleset);
         let (view, play) = (export.chosen_view()?, export.play);
         let from = advice::option("from");
-        if export.from.is_some() && !tables.has_heap_rows() {
+        if export.from.is_some() && !ruleset.is_heap_game() {
             let example = "nimbase export grundy --from 10 --to 20";
             return Err(Error::with_flags(format!("{from} is for heap games only"), example));
         }
         let to = match export.to {
             Some(to) => ruleset.check_bound(to)?,
-            None if play == Play::Misere => stored_bound(&shelf, ruleset, Kind::MisereQuotient)?,
-            None => stored_bound(&shelf, ruleset, tables.kind_behind(view))?,
+            None if play == Play::Misere => stored_bound(&files, ruleset, Kind::MisereQuotient)?,
+            None => stored_bound(&files, ruleset, ruleset.view(view).kind)?,
         };
         let selection = Selection { view, from: export.from.unwrap_or_default(), to };
         if matches!(to, Bound::Heap(last) if last < selection.from) {
             let cause = format!("{from} {} is past the last heap, {to}", selection.from);
             return Err(Error::with_flags(cause, "--from 10 --to 20"));
         }
-        let row_memory = tables.row_memory(&selection)?;
-        let columns = match play {
-            Play::Normal if row_memory.0 > 0 => OnceLock::new(),
-            Play::Normal => tables.columns(&selection)?.into(),
-            Play::Misere => misere::columns(ruleset, &selection)?.into(),
-        };
+        let row_memory = ruleset.exporter()?.row_memory(&selection)?;
+        let columns =
+            if row_memory.0 > 0 { OnceLock::new() } else { columns(ruleset, &selection)?.into() };
         let (database, ruleset) = (self.clone(), ruleset.clone());
-        Ok(TableRows { database, shelf, ruleset, play, selection, row_memory, columns })
+        Ok(TableRows { database, files, ruleset, play, selection, row_memory, columns })
     }
 }
 
 /// How far the files reach, if that is one bound.
-fn stored_bound(shelf: &Shelf, ruleset: &Ruleset, kind: Kind) -> Result<Bound> {
-    let measure = ruleset.tables().measure();
+fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<Bound> {
+    let measure = ruleset.measure()?;
     if measure == Measure::Whole {
         return Ok(Bound::Whole);
     }
     let mut bounds: Vec<Bound> = Vec::new();
-    if let Some(layout) = catalogue::layout_of(ruleset, kind) {
-        for store in shelf.files() {
+    if let Some(layout) = layout_of(ruleset, kind) {
+        for store in files.files() {
             // Saved searches have no bound of this measure, and no rows to export.
             let stored = layout.tables_in(store)?.into_iter().map(|stored| stored.table.bound);
             for bound in stored.filter(|bound| bound.measure() == measure) {
@@ -135,4 +132,20 @@ fn stored_bound(shelf: &Shelf, ruleset: &Ruleset, kind: Kind) -> Result<Bound> {
         }
     };
     Err(Error::with_example(cause, &measure.example()))
+}
+
+/// The names of all columns, and how many of them, from the first, identify a row.
+pub fn columns(ruleset: &Ruleset, selection: &Selection) -> Result<(Vec<String>, usize)> {
+    let others: &[&str] = match selection.view {
+        View::Histogram => return Ok((vec!["value".into(), "count".into()], 1)),
+        View::Values | View::Records => &["value"],
+        View::Outcomes => &["outcome"],
+        View::Genus => &["value", "misere_value", "genus"],
+        View::Quotient => &["element", "outcome"],
+        View::PPositions | View::Openings => &[],
+    };
+    let mut names = ruleset.exporter()?.key_columns(selection)?;
+    let keys = names.len();
+    names.extend(others.iter().copied().map(String::from));
+    Ok((names, keys))
 }

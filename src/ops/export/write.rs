@@ -8,9 +8,10 @@ use super::formats::{TextFormat, TextRows};
 use crate::advice;
 use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
+use crate::games::traits::{Rows, Selection};
+use crate::notation::Cell;
 use crate::ops::Job;
-use crate::store::{Cell, PlainRows};
-use crate::tables::{Rows, Selection};
+use crate::store::PlainRows;
 use crate::theory::Play;
 
 /// A way to write rows as text.
@@ -48,8 +49,8 @@ impl TableRows {
     /// Visits the rows in the order of the table's b-file.
     pub(crate) fn for_each_term(&self, job: &mut Job<'_>, visit: Rows<'_>) -> Result<()> {
         match self.play {
-            Play::Normal => self.stream(job, visit, |context, rows| {
-                self.ruleset.tables().export_sequence(&self.selection, context, rows)
+            Play::Normal => self.stream(job, visit, |ruleset, context, rows| {
+                ruleset.exporter()?.terms(&self.selection, context, rows)
             }),
             Play::Misere => self.for_each(job, visit),
         }
@@ -83,7 +84,7 @@ impl TableRows {
         let Selection { view, from, to, .. } = self.selection;
         let misere = if self.play == Play::Misere { "misere-" } else { "" };
         let table = format!("{misere}{}", view.name());
-        let name = format!("{}_{}", self.ruleset.tables().family_name(), table.replace('-', "_"));
+        let name = format!("{}_{}", self.ruleset.exporter()?.name(), table.replace('-', "_"));
         let about = [
             ("ruleset", self.ruleset.canonical()),
             ("table", table),
@@ -100,9 +101,7 @@ impl TableRows {
         match format {
             ExportFormat::Csv => Ok(TextFormat::Csv),
             ExportFormat::JsonLines => Ok(TextFormat::JsonLines),
-            ExportFormat::BFile { .. }
-                if !self.ruleset.tables().is_sequence(self.selection.view) =>
-            {
+            ExportFormat::BFile { .. } if !self.ruleset.view(self.selection.view).is_sequence => {
                 let cause = "this table is not a sequence with a b-file";
                 Err(Error::with_flags(cause, "--format csv"))
             }

@@ -4,20 +4,17 @@ mod review;
 mod tabletop;
 mod typed_move;
 
-use std::time::Duration;
-
 pub use self::review::Review;
 pub use self::tabletop::{Choice, Tabletop};
-use super::Gap;
-use crate::budget::Limits;
-use crate::engine::{ListedMove, MoveChoice, Query, Tablebase};
+use crate::budget::{Budget, Limits, Work};
+use crate::engine::{Gap, Judgement, ListedMove, MoveChoice, Query, Tablebase};
 use crate::error::Result;
-use crate::games::{Part, Position};
+use crate::games::{Move, Position};
 use crate::theory::Play;
 use crate::theory::cycles::Verdict;
 
-/// The longest wait for what is pleasant to know, but not needed for perfect play.
-const BRIEF: Duration = Duration::from_millis(500);
+/// The most work for what is pleasant to know, but not needed for perfect play.
+const BRIEF: Work = Work::millis(500);
 /// A random move is one of this many first moves of a component.
 const RANDOM_AMONG: usize = 1000;
 
@@ -44,47 +41,43 @@ impl Referee {
     }
 
     fn brief_query(&self) -> Query {
-        let limits = Limits { time: self.query.limits.time.min(BRIEF), ..self.query.limits };
-        Query { limits, ..self.query }
+        Query { work: Some(BRIEF), ..self.query.clone() }
     }
 
-    /// The start of a game. Rules that are in the database are read, if that is quick, so that the
-    /// boards can show them.
-    pub fn set_up(&mut self, position: &Position) -> Result<Tabletop> {
-        self.tablebase.with_context(&self.brief_query(), |oracle, context| {
-            let load = |part| match part {
-                Part::Single(component) => {
-                    Part::Single(oracle.load(context, &component).unwrap_or(component))
-                }
-                row => row,
-            };
-            Ok(Tabletop { parts: position.boards().map(load).collect() })
+    fn budget(&self) -> Budget {
+        Budget::start(self.query.limits)
+    }
+
+    /// The start of a game, with the rules that the database holds for it.
+    pub fn set_up(&self, position: &Position) -> Result<Tabletop> {
+        self.tablebase.with_session(&self.query, |session, context| {
+            Ok(Tabletop { parts: session.attach(context, position)?.boards().collect() })
         })
     }
 
-    pub fn has_ended(&mut self, tabletop: &Tabletop) -> Result<bool> {
-        Ok(self.tablebase.stalling_move(&tabletop.position())?.is_none())
+    pub fn has_ended(&self, tabletop: &Tabletop) -> Result<bool> {
+        Ok(self.stalling_move(tabletop)?.is_none())
     }
 
     /// What best play leads to, if that is quick to find.
-    pub fn verdict(&mut self, tabletop: &Tabletop) -> Result<Option<Verdict>> {
+    pub fn verdict(&self, tabletop: &Tabletop) -> Result<Option<Verdict>> {
         let query = Query { moves: MoveChoice::None, ..self.brief_query() };
         Ok(self.tablebase.query(&tabletop.position(), &query)?.verdict())
     }
 
     /// A best move, found within the limits.
-    pub fn advise(&mut self, tabletop: &Tabletop) -> Result<Advice> {
+    pub fn advise(&self, tabletop: &Tabletop) -> Result<Advice> {
         let query = self.query.clone();
         self.ask(tabletop, &query)
     }
 
     /// A best move, if one is quick to find.
-    pub fn advise_briefly(&mut self, tabletop: &Tabletop) -> Result<Advice> {
+    pub fn advise_briefly(&self, tabletop: &Tabletop) -> Result<Advice> {
         self.ask(tabletop, &self.brief_query())
     }
 
     /// The fastest win or the longest resistance, if that is quick to find, or else any best move.
-    pub fn advise_with_remoteness(&mut self, tabletop: &Tabletop) -> Result<Advice> {
+    pub fn advise_with_remoteness(&self, tabletop: &Tabletop) -> Result<Advice> {
         let plain = self.advise(tabletop)?;
         if plain.best.is_err() {
             return Ok(plain);
@@ -96,20 +89,22 @@ impl Referee {
         Ok(if fastest.best.is_ok() { fastest } else { plain })
     }
 
-    fn ask(&mut self, tabletop: &Tabletop, query: &Query) -> Result<Advice> {
+    fn ask(&self, tabletop: &Tabletop, query: &Query) -> Result<Advice> {
         let answer = self.tablebase.query(&tabletop.position(), query)?;
         let best = answer.moves.iter().flatten().next().map(|best| tabletop.choice(best));
         Ok(Advice { verdict: answer.verdict(), best: best.ok_or(answer.gap) })
     }
 
     /// A legal move that gives little away; `None` if the game has ended.
-    pub fn stalling_move(&mut self, tabletop: &Tabletop) -> Result<Option<Choice>> {
-        let stalling = self.tablebase.stalling_move(&tabletop.position())?;
-        Ok(stalling.map(|listed| tabletop.choice(&listed)))
+    pub fn stalling_move(&self, tabletop: &Tabletop) -> Result<Option<Choice>> {
+        let stalling = tabletop.position().stalling_move(&self.budget())?;
+        Ok(stalling.map(|(index, step)| {
+            tabletop.choice(&ListedMove::new(index, step, Judgement::UNKNOWN))
+        }))
     }
 
     /// The first legal moves, in their usual order.
-    pub fn legal_moves(&mut self, tabletop: &Tabletop, most: usize) -> Result<Vec<Choice>> {
+    pub fn legal_moves(&self, tabletop: &Tabletop, most: usize) -> Result<Vec<Choice>> {
         let position = tabletop.position();
         let mut moves = Vec::new();
         for index in 0..position.components().len() {
@@ -122,7 +117,7 @@ impl Referee {
 
     /// Any legal move; `None` if the game has ended.
     pub fn random_move(
-        &mut self,
+        &self,
         tabletop: &Tabletop,
         random: &mut fastrand::Rng,
     ) -> Result<Option<Choice>> {
@@ -137,15 +132,8 @@ impl Referee {
         Ok(None)
     }
 
-    fn moves_in(
-        &mut self,
-        position: &Position,
-        index: usize,
-        most: usize,
-    ) -> Result<Vec<ListedMove>> {
-        self.tablebase.with_context(&self.query, |oracle, context| {
-            let steps = oracle.moves(context, &position.components()[index])?.take(most);
-            Ok(steps.map(|step| ListedMove::new(index, step, None)).collect())
-        })
+    fn moves_in(&self, position: &Position, index: usize, most: usize) -> Result<Vec<ListedMove>> {
+        let listed = |step: Result<Move>| Ok(ListedMove::new(index, step?, Judgement::UNKNOWN));
+        position.components()[index].moves(&self.budget()).take(most).map(listed).collect()
     }
 }

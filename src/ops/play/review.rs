@@ -20,7 +20,7 @@ pub enum Review {
 impl Referee {
     /// Judges some moves, each given with the tabletop that it was made on, within the time limit.
     pub fn review<'a>(
-        &mut self,
+        &self,
         moves: impl Iterator<Item = (&'a Tabletop, &'a Choice)>,
     ) -> Result<Review> {
         let (started, mut has_won_position, mut is_whole) = (Instant::now(), false, true);

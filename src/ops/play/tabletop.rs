@@ -90,7 +90,7 @@ impl Tabletop {
         // Among heaps of one game, the move's own size says which heap it is.
         let is_alike = |other: &Part| match (&self.parts[part], other) {
             (Part::Single(own), Part::Single(other)) => {
-                own.traits().style.step_shows_state && own.has_same_rules(other)
+                own.style().move_shows_state && own.has_same_rules(other)
             }
             _ => false,
         };

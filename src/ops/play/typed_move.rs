@@ -46,7 +46,7 @@ fn numbered_heap(typed: &str, parts: usize) -> Option<(usize, String)> {
 
 impl Referee {
     /// How moves are written: a line for each game that has a move left, with a legal example.
-    pub fn help(&mut self, tabletop: &Tabletop) -> Result<Vec<String>> {
+    pub fn help(&self, tabletop: &Tabletop) -> Result<Vec<String>> {
         let (position, mut examples) = (tabletop.position(), IndexMap::new());
         for (index, component) in position.components().iter().enumerate() {
             if !examples.contains_key(component.move_help())
@@ -68,7 +68,7 @@ impl Referee {
     /// # Errors
     ///
     /// [`Error::Input`], with advice for the player, unless the text means exactly one legal move.
-    pub fn read(&mut self, tabletop: &Tabletop, typed: &str) -> Result<Choice> {
+    pub fn read(&self, tabletop: &Tabletop, typed: &str) -> Result<Choice> {
         let typed = typed.trim();
         let (count, mut fitting) = (tabletop.parts.len(), Vec::new());
         let (named, numbered) = (named_part(typed), numbered_heap(typed, count));
@@ -109,21 +109,14 @@ impl Referee {
         )))
     }
 
-    fn read_in(&mut self, tabletop: &Tabletop, index: usize, text: &str) -> Result<Option<Choice>> {
+    fn read_in(&self, tabletop: &Tabletop, index: usize, text: &str) -> Result<Option<Choice>> {
         match tabletop.parts.get(index) {
             None => Ok(None),
             Some(Part::Row(row)) => Ok(row
                 .read_move(text)
                 .map(|place| tabletop.choice_in(index, PartMove::Place(place)))),
             Some(Part::Single(component)) => {
-                let Some(step) = component.read_move(text) else { return Ok(None) };
-                let legal = match component.allows(&step) {
-                    Some(is_legal) => is_legal.then_some(step),
-                    // The listed move may know more than the typed one, such as what it leaves.
-                    None => self.tablebase.with_context(&self.query, |oracle, context| {
-                        Ok(oracle.moves(context, component)?.find(|legal| *legal == step))
-                    })?,
-                };
+                let legal = component.read_legal_move(text, &self.budget())?;
                 Ok(legal.map(|step| tabletop.choice_in(index, PartMove::Step(step))))
             }
         }

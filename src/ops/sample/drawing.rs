@@ -11,12 +11,12 @@ use super::Sample;
 use crate::budget::Budget;
 use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::error::{Error, Result};
+use crate::games::traits::{RankedStates, View};
 use crate::games::{Position, parse_position};
+use crate::notation::Cell;
 use crate::ops::{Database, Export, Job};
-use crate::store::{Cell, Index};
-use crate::tables::{RankedStates, View};
 use crate::text::counted;
-use crate::theory::Outcome;
+use crate::theory::{Index, Outcome};
 
 /// After this many draws in a row without a new position, a way of drawing is given up.
 const PATIENCE: u32 = 20_000;
@@ -118,7 +118,7 @@ impl<'a> Drawing<'a> {
     pub fn draw(&mut self, job: &mut Job<'_>) -> Result<()> {
         self.repeat(|drawing| drawing.random_position().map(Some))?;
         if !self.is_done() && self.sample.outcome == Some(Outcome::P) {
-            if self.sample.heaps == 1 && self.sample.ruleset.tables().has_heap_rows() {
+            if self.sample.heaps == 1 && self.sample.ruleset.is_heap_game() {
                 return self.draw_from_list(job);
             }
             self.repeat(Self::after_a_winning_move)?;
@@ -154,7 +154,7 @@ impl<'a> Drawing<'a> {
         let (view, to) = (Some(View::PPositions), Some(self.sample.to));
         let lost = Export { view, to, ..Export::new(self.sample.ruleset.clone()) };
         let (mut chosen, mut seen) = (Vec::new(), 0);
-        let budget = self.budget.at_most(self.query.limits.time);
+        let budget = self.budget.for_at_most(self.query.limits.time);
         self.database.export(&lost)?.for_each(job, |cells| {
             let [Cell::Number(heap)] = *cells else { return Ok(()) };
             seen += 1;

@@ -5,15 +5,14 @@ mod drawing;
 use bytesize::ByteSize;
 
 use self::drawing::Drawing;
-use super::{Database, Export, Job, catalogue};
+use super::{Database, Export, Job};
 use crate::advice;
 use crate::error::{Error, Result};
+use crate::games::traits::RankedStates;
 use crate::games::{Position, Ruleset};
 use crate::limits::COMPONENTS;
-use crate::notation::Bound;
-use crate::store::{Cell, Index};
-use crate::tables::RankedStates;
-use crate::theory::Outcome;
+use crate::notation::{Bound, Cell};
+use crate::theory::{Index, Outcome};
 
 /// With no more positions than this, all are tried, so that none is missed.
 const FEW_POSITIONS: u64 = 100_000;
@@ -91,10 +90,10 @@ impl Database {
     fn numbering(&self, sample: &Sample, job: &mut Job<'_>) -> Result<RankedStates> {
         let (ruleset, to) = (&sample.ruleset, sample.ruleset.check_bound(sample.to)?);
         if to == Bound::Whole {
-            let mut names = Vec::new();
+            let (mut names, exporter) = (Vec::new(), ruleset.exporter()?);
             self.export(&Export::new(ruleset.clone()))?.for_each(job, |cells| {
                 if let Some(Cell::Text(name)) = cells.first() {
-                    names.push(ruleset.tables().state_of_row(name));
+                    names.push(exporter.state_of_row(name));
                 }
                 Ok(())
             })?;
@@ -104,10 +103,7 @@ impl Database {
                 state: Box::new(move |rank| names[rank as usize].clone()),
             });
         }
-        let kinds = ruleset.tables().kinds_to_build(false);
-        let layout = kinds.first().and_then(|&kind| catalogue::layout_of(ruleset, kind));
-        let numbering = layout.map(|layout| layout.numbering(to)).transpose()?.flatten();
-        numbering.ok_or_else(|| {
+        ruleset.states_within(to)?.ok_or_else(|| {
             Error::input(format!(
                 "the positions of {ruleset} are not numbered, so none can be drawn"
             ))

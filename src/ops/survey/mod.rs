@@ -12,9 +12,10 @@ use super::{Build, BuildReport, Database, Job};
 use crate::budget::{Budget, Stop};
 use crate::error::{Error, Result};
 use crate::games::Ruleset;
+use crate::games::traits::Estimate;
 use crate::progress::Progress;
 use crate::store::Store;
-use crate::tables::{Builder, Estimate};
+use crate::tables::Builder;
 use crate::text::counted;
 use crate::threads;
 
@@ -73,7 +74,7 @@ impl Database {
         self.write(&budget, &mut *job.progress, |builder| {
             let workers = threads::count().min(games.len()).max(1);
             let memory = budget.memory().0;
-            let share = budget.beside(ByteSize(memory - memory / workers as u64));
+            let share = budget.less_memory(ByteSize(memory - memory / workers as u64));
             // A game that needs more than its share of the memory waits to have all of it.
             let (mut small, mut large) = (Vec::new(), Vec::new());
             for game in games.into_values() {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::edges::check_name;
+use crate::notation::check_name;
 use crate::theory::cycles::{Counter, SmithValue};
 use crate::theory::{Nimber, NodeId};
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::bits::{self, Packed};
-use crate::store::Index as Rank;
+use crate::games::chomp::Rank;
 
 /// Two such blocks just fill a page of the file.
 const BLOCK_BITS: u64 = 15_920;
@@ -93,10 +93,6 @@ impl PositionBlock {
         let last =
             last_high.checked_mul(1 << block.lows.width())? | block.lows.get(block.count - 1);
         (last < range.end - range.start).then_some(block)
-    }
-
-    pub fn start(&self) -> Rank {
-        self.start
     }
 
     pub fn count(&self) -> u64 {

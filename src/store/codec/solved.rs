@@ -3,6 +3,8 @@
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
+use crate::theory::{Fact, Nimber, Outcome};
+
 /// What a search found out about one position.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SolvedRecord {
@@ -28,6 +30,10 @@ pub struct MoveRecords {
 }
 
 impl SolvedRecord {
+    pub fn fact(&self) -> Fact {
+        self.value.map_or(Outcome::lost_if(self.is_lost).into(), |value| Fact::Is(Nimber(value)))
+    }
+
     /// What the records of a table are sorted by.
     pub fn key(&self) -> (bool, &str) {
         (self.is_misere, &self.state)

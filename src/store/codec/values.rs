@@ -25,6 +25,10 @@ pub struct ValueBlock {
 }
 
 impl ValueBlock {
+    pub fn palette_bytes(&self) -> usize {
+        size_of_val(&self.palette[..])
+    }
+
     pub fn encode(values: &[u32]) -> Vec<u8> {
         // Small values find their place through an array, and large ones by search.
         const SMALL: usize = 1024;

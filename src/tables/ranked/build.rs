@@ -1,48 +1,63 @@
 //! Building a ranked table. One that grows is true and usable after each save; a box is only a
 //! checkpoint until it is complete.
 
-use super::{Known, Ranked, RankedLayout, Sink, Stretch};
-use crate::budget::{Budget, Stop};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{RankedLayout, StoredRanks};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::games::Member;
+use crate::games::traits::{SAVED_AT_ONCE, SharedKnown, Sink, SolvedTable, Stretch};
 use crate::notation::Bound;
 use crate::progress::Progress;
-use crate::store::{Index, Kind, Stored, Table, TableWriter};
-use crate::tables::{Builder, Layout};
-use crate::theory::{Heap, Nimber, Periodicity};
+use crate::store::codec::VALUES_PER_BLOCK;
+use crate::store::{Stored, Table, TableWriter};
+use crate::tables::{Builder, FindTables, Layout};
+use crate::theory::{Heap, Index, Kind, Periodicity};
 
-/// Stores what a search has already computed, unless the file has as much. `push` gives the sink
-/// every rank within the bound, or up to the end of the period that it returns.
-pub fn store_solved<F: Ranked>(
-    rules: &F,
-    kind: Kind,
-    bound: Bound,
-    builder: &mut Builder<'_>,
-    push: impl FnOnce(&mut dyn Sink) -> Result<Option<Periodicity>>,
-) -> Result<Option<Stored>> {
-    let layout = RankedLayout { rules: rules.clone(), kind };
-    if layout.holder(builder.store, bound)?.is_some() {
-        return Ok(None);
-    }
-    let table =
-        solve_into(&layout, bound.normalised(), builder, Gaps::Overwrite, |_, sink| push(sink))?;
-    Ok(table.map(|table| Stored { store: builder.store.clone(), table }))
-}
+const _: () = assert!(SAVED_AT_ONCE == VALUES_PER_BLOCK);
 
-/// Computes what the file lacks of a table. After damage that may be several gaps.
-pub fn build<F: Ranked>(
-    layout: &RankedLayout<F>,
-    bound: Bound,
-    builder: &mut Builder<'_>,
-    solve: impl Fn(Option<Known>, &mut dyn Sink) -> Result<Option<Periodicity>>,
-) -> Result<Table> {
-    loop {
-        if let Some(table) = solve_into(layout, bound, builder, Gaps::FillFirst, &solve)? {
-            return Ok(table);
+/// How long a solver that works in turns runs between saves.
+const TURN: Duration = Duration::from_secs(1);
+
+impl<G: Member> RankedLayout<G> {
+    /// Stores what a search has already computed, unless the file has as much.
+    pub fn store(
+        &self,
+        solved: &SolvedTable<'_>,
+        builder: &mut Builder<'_>,
+    ) -> Result<Option<Stored>> {
+        if self.holder(builder.store, solved.bound)?.is_some() {
+            return Ok(None);
         }
-        if let Some(stored) = layout.holder(builder.store, bound)?
-            && layout.damage(&stored, builder.budget)?.is_empty()
-        {
-            return Ok(stored.table);
+        let (known, budget) = (solved.known, builder.budget);
+        let copy = |_, sink: &mut dyn Sink| {
+            known.read(0..known.end(), |stretch| {
+                budget.check()?;
+                sink.push(stretch)
+            })?;
+            Ok(known.period())
+        };
+        let table = solve_into(self, solved.bound.normalised(), builder, Gaps::Overwrite, copy)?;
+        Ok(table.map(|table| Stored { store: builder.store.clone(), table }))
+    }
+
+    /// Computes what the file lacks of a table. After damage that may be several gaps.
+    pub(super) fn fill_gaps(&self, bound: Bound, builder: &mut Builder<'_>) -> Result<Table> {
+        let budget = builder.budget;
+        let solve = |known, sink: &mut dyn Sink| {
+            self.with_solver(|solver| solver.solve(self.kind, bound, known, budget, sink))
+        };
+        loop {
+            if let Some(table) = solve_into(self, bound, builder, Gaps::FillFirst, solve)? {
+                return Ok(table);
+            }
+            if let Some(stored) = self.holder(builder.store, bound)?
+                && self.damage(&stored, budget)?.is_empty()
+            {
+                return Ok(stored.table);
+            }
         }
     }
 }
@@ -55,49 +70,48 @@ enum Gaps {
 }
 
 /// Runs the solver once. It gives `None` if it ended early, having filled a gap.
-fn solve_into<F: Ranked>(
-    layout: &RankedLayout<F>,
+fn solve_into<G: Member>(
+    layout: &RankedLayout<G>,
     bound: Bound,
     builder: &mut Builder<'_>,
     gaps: Gaps,
-    solve: impl FnOnce(Option<Known>, &mut dyn Sink) -> Result<Option<Periodicity>>,
+    solve: impl FnOnce(SharedKnown, &mut dyn Sink) -> Result<Option<Periodicity>>,
 ) -> Result<Option<Table>> {
     let (key, extent) = (layout.key(bound), layout.extent(bound)?);
     let held = builder.store.table(&key)?;
     let task =
-        if layout.rules.grows() { format!("{} to {bound}", layout.rules) } else { key.to_string() };
+        if layout.spec.grows() { format!("{} to {bound}", layout.rules) } else { key.to_string() };
     let writer = builder.writer(layout, key)?;
     let start = furthest_start(layout, bound, writer.resumed(), builder)?;
-    let known = Known { end: start.table.extent, stored: start };
+    let known = StoredRanks::whole(start);
     builder.progress.begin(&task, known.end, extent);
     let gap_end = writer.end_of_gap(builder.budget)?;
     // Blocks past a periodic table's end are left over from before its period was proved. To reach
     // those past any other table's end, it must be able to end wherever a block does.
-    let is_closed = |held: &&Table| held.period.is_some() || !layout.rules.ranks_are_heaps();
+    let is_closed = |held: &&Table| held.period.is_some() || !layout.spec.ranks_are_heaps;
     let end = held.as_ref().filter(is_closed).map_or(extent, |held| held.extent);
     let gap_end = gap_end.filter(|&gap_end| gaps == Gaps::FillFirst && gap_end < end);
     let (resumed, progress) = (writer.end(), &mut *builder.progress);
     let mut sink =
         TableSink { layout, writer, held, progress, resumed, gap_end, end: known.end, pushes: 0 };
-    let known = Some(known).filter(|known| known.end > 0);
-    match solve(known, &mut sink) {
+    match solve(Arc::new(known), &mut sink) {
         Ok(period) => sink.finish(bound, period).map(Some),
-        Err(Error::Stopped(_)) if sink.has_filled_gap() => sink.close_gap().map(|()| None),
+        Err(Error::Enough) => sink.close_gap().map(|()| None),
         Err(stopped @ Error::Stopped(_)) => sink.flush().and(Err(stopped)),
         Err(failure) => Err(failure),
     }
 }
 
 /// The checkpoint, or a smaller table that has more of the first ranks.
-fn furthest_start<F: Ranked>(
-    layout: &RankedLayout<F>,
+fn furthest_start<G: Member>(
+    layout: &RankedLayout<G>,
     bound: Bound,
     checkpoint: Stored,
     builder: &Builder<'_>,
 ) -> Result<Stored> {
     for stored in layout.tables_in(builder.store)?.into_iter().rev() {
         if !builder.replace
-            && layout.rules.is_prefix(stored.table.bound, bound)
+            && layout.ranking().is_prefix(stored.table.bound, bound)
             && stored.table.extent > checkpoint.table.extent
             && layout.damage(&stored, builder.budget)?.is_empty()
         {
@@ -107,8 +121,8 @@ fn furthest_start<F: Ranked>(
     Ok(checkpoint)
 }
 
-struct TableSink<'a, F> {
-    layout: &'a RankedLayout<F>,
+struct TableSink<'a, G> {
+    layout: &'a RankedLayout<G>,
     writer: TableWriter<'a>,
     /// The table under the same key that is being extended, repaired or replaced.
     held: Option<Table>,
@@ -122,7 +136,7 @@ struct TableSink<'a, F> {
     pushes: u64,
 }
 
-impl<F: Ranked> TableSink<'_, F> {
+impl<G: Member> TableSink<'_, G> {
     fn has_filled_gap(&self) -> bool {
         self.gap_end.is_some_and(|end| self.writer.sealed_end() >= end)
     }
@@ -135,14 +149,15 @@ impl<F: Ranked> TableSink<'_, F> {
 
     /// The bound under which the ranks so far can be published, if there is one.
     fn usable_bound(&self) -> Option<Bound> {
-        let (rules, end) = (&self.layout.rules, self.writer.end());
+        let (ranking, end) = (self.layout.ranking(), self.writer.end());
         // A table that is being repaired keeps its row until it is whole again.
         let keeps_row = |held: &Table| held.period.is_some() || end < held.extent;
         // An unfinished table stays so until its gap is filled.
-        if !rules.grows() || self.held.as_ref().map_or(self.gap_end.is_some(), keeps_row) {
+        if !self.layout.spec.grows() || self.held.as_ref().map_or(self.gap_end.is_some(), keeps_row)
+        {
             return None;
         }
-        let extent = |last| rules.extent(Bound::Heap(Heap(last))).unwrap_or(Index::MAX);
+        let extent = |last| ranking.extent(Bound::Heap(Heap(last))).unwrap_or(Index::MAX);
         let mut heaps = 0..end;
         while !heaps.is_empty() {
             let middle = heaps.start.midpoint(heaps.end);
@@ -166,7 +181,7 @@ impl<F: Ranked> TableSink<'_, F> {
     }
 }
 
-impl<F: Ranked> Sink for TableSink<'_, F> {
+impl<G: Member> Sink for TableSink<'_, G> {
     fn push(&mut self, stretch: Stretch<'_>) -> Result<()> {
         match stretch {
             Stretch::PPositions { ranks, .. } => self.writer.push_ranks(ranks),
@@ -176,7 +191,7 @@ impl<F: Ranked> Sink for TableSink<'_, F> {
         }
         self.end = self.end.max(stretch.end());
         if self.has_filled_gap() {
-            return Err(Stop::Interrupted.into());
+            return Err(Error::Enough);
         }
         self.pushes += 1;
         // Some stretches are so short that reading the clock for each would show.
@@ -186,7 +201,7 @@ impl<F: Ranked> Sink for TableSink<'_, F> {
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<Known> {
+    fn flush(&mut self) -> Result<SharedKnown> {
         if self.writer.end() > self.resumed {
             match self.usable_bound() {
                 Some(bound) => {
@@ -199,45 +214,10 @@ impl<F: Ranked> Sink for TableSink<'_, F> {
             }
         }
         self.progress.advance(self.end);
-        let stored = self.writer.saved();
-        Ok(Known { end: stored.table.extent, stored })
+        Ok(Arc::new(StoredRanks::whole(self.writer.saved())))
     }
-}
 
-/// The solver that any ranked family has: the mex of each position's options, in rank order.
-pub fn solve_by_mex<F: Ranked>(
-    rules: &F,
-    kind: Kind,
-    bound: Bound,
-    known: Option<Known>,
-    budget: &Budget,
-    sink: &mut dyn Sink,
-) -> Result<()> {
-    let (ranking, extent) = (rules.ranking(bound)?, rules.extent(bound).unwrap_or(Index::MAX));
-    budget.fits(bytesize::ByteSize(extent.saturating_mul(4)))?;
-    let mut values: Vec<u32> = Vec::new();
-    let known = known.iter().filter(|_| kind == Kind::Values).flat_map(Known::entries);
-    for (rank, entry) in (0..extent).zip(known) {
-        budget.check_at(rank)?;
-        values.push(entry?.1.0 as u32);
+    fn until_flush(&self, budget: &Budget, idle_turns: u32) -> Budget {
+        budget.for_at_most(TURN.saturating_mul(2_u32.saturating_pow(idle_turns)))
     }
-    for rank in values.len() as Index..extent {
-        let mut value = Nimber::ZERO;
-        if rank >= F::UNUSED_RANKS {
-            let state = rules.unrank(&ranking, rank);
-            let value_of = |part| Nimber(values[rules.rank(&ranking, &part) as usize].into());
-            let option = |step| rules.after(&state, &step).into_iter().map(value_of).sum();
-            value = Nimber::mex(rules.moves(&state).map(option));
-        }
-        values.push(value.0 as u32);
-        let is_lost = value == Nimber::ZERO && rank >= F::UNUSED_RANKS;
-        let (ranks, own) = (is_lost.then_some(rank), [value.0 as u32]);
-        sink.push(if kind == Kind::Values {
-            Stretch::Values { start: rank, values: &own }
-        } else {
-            Stretch::PPositions { ranks: ranks.as_slice(), end: rank + 1 }
-        })?;
-        budget.check()?;
-    }
-    Ok(())
 }

@@ -1,57 +1,70 @@
-//! The layout that follows from a ranking: a table of values, or a list of P-positions.
+//! The layout that follows from a ranking.
 
-use super::{Ranked, build, recompute, sample};
+use super::{MexSolver, StoredRanks, recompute, sample};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::games::Member;
+use crate::games::traits::{
+    Entries, Estimate, InOrder, Known, Ranking, Ranks, TableSolver, TableSpec, Values,
+};
 use crate::notation::Bound;
-use crate::store::{Block, Coverage, Index, Kind, Store, Stored, Table, TableWriter, ValueTable};
-use crate::tables::{Builder, Estimate, Layout, RankedStates};
+use crate::store::{Block, Coverage, Store, Stored, Table, TableWriter};
+use crate::tables::{Buildable, Builder, FindTables, Layout};
 use crate::text::{counted, shell_word};
-use crate::theory::{Heap, Periodicity};
+use crate::theory::{Heap, Index, Kind, Periodicity};
 
-#[derive(Clone)]
-pub struct RankedLayout<F> {
-    pub(super) rules: F,
+pub struct RankedLayout<G> {
+    pub(super) rules: G,
+    pub(super) spec: TableSpec,
     pub(super) kind: Kind,
 }
 
-impl<F: Ranked> RankedLayout<F> {
-    /// `kind` is values or P-positions.
-    pub fn boxed(rules: &F, kind: Kind) -> Box<dyn Layout> {
-        Box::new(Self { rules: rules.clone(), kind })
+impl<G: Member> RankedLayout<G> {
+    /// `None` unless the game has a ranking, and tables of this kind.
+    pub fn new(rules: &G, kind: Kind) -> Option<Self> {
+        let spec = rules.extras().ranking?.spec();
+        spec.kinds.contains(&kind).then(|| Self { rules: rules.clone(), spec, kind })
+    }
+
+    pub(super) fn ranking(&self) -> &dyn Ranking<G> {
+        self.rules.extras().ranking.expect("the layout was made for a game with a ranking")
+    }
+
+    pub(super) fn with_solver<T>(&self, work: impl FnOnce(&dyn TableSolver) -> T) -> T {
+        work(self.rules.extras().table_solver.unwrap_or(&MexSolver(&self.rules)))
     }
 
     pub(super) fn extent(&self, bound: Bound) -> Result<Index> {
-        self.rules.ranking(bound)?;
-        self.rules.extent(bound).ok_or_else(|| {
-            Error::input(format!("{} to {bound} has too many positions to store", self.rules))
-        })
+        self.ranking().within(bound)?;
+        self.ranking()
+            .extent(bound)
+            .ok_or_else(|| self.rules.clone().into_ruleset().too_large(bound))
     }
 
     pub(super) fn coverage(&self, bound: Bound, period: Option<Periodicity>) -> Result<Coverage> {
-        let unused = if self.kind == Kind::Values { F::UNUSED_RANKS } else { 0 };
+        let unused = if self.kind == Kind::Values { self.spec.unused_ranks } else { 0 };
         Ok(Coverage { bound, extent: self.extent(bound)?, period, unused })
     }
 
-    /// A periodic table is compared with all that the other one stores.
-    fn first_different_heap(
-        one: &Stored,
-        other: &Stored,
-        budget: &Budget,
-    ) -> Result<Option<Index>> {
-        let covered = |table: &Table| table.period.map_or(table.extent, |_| Index::MAX);
-        let end = covered(&one.table).min(covered(&other.table));
-        let end = end.min(one.table.extent.max(other.table.extent));
-        let [left, right] = [one, other].map(|stored| {
-            let mut values = ValueTable::new(stored.clone());
-            values.stream();
-            (0..end).map(move |heap| Ok((heap, values.of_heap(Heap(heap))?)))
-        });
-        recompute::first_difference(left, right, budget)
+    /// The entries of a table that lie within a smaller bound, with their ranks in that bound.
+    fn entries_within<'a>(&self, table: &'a StoredRanks, part: Bound) -> Result<Entries<'a>> {
+        let ranks = Ranks::new(&self.rules, table.stored.table.bound)?;
+        ranks.get().entries_within((table as &dyn Known).entries(), part)
     }
 }
 
-impl<F: Ranked> Layout for RankedLayout<F> {
+/// A periodic table is compared with all that the other one stores.
+fn first_different_heap(tables: [&StoredRanks; 2], budget: &Budget) -> Result<Option<Index>> {
+    let [one, other] = tables.map(|table| table.period().map_or(table.end, |_| Index::MAX));
+    let end = one.min(other).min(tables[0].end.max(tables[1].end));
+    let [left, right] = tables.map(|table| {
+        let mut values = InOrder::new(table);
+        (0..end).map(move |heap| Ok((heap, values.value(heap)?)))
+    });
+    recompute::first_difference(left, right, budget)
+}
+
+impl<G: Member> Buildable for RankedLayout<G> {
     fn name(&self) -> String {
         self.rules.to_string()
     }
@@ -64,27 +77,51 @@ impl<F: Ranked> Layout for RankedLayout<F> {
         self.kind
     }
 
+    fn estimate(&self, bound: Bound) -> Result<Estimate> {
+        self.with_solver(|solver| solver.estimate(self.kind, bound.normalised()))
+    }
+
+    fn when_too_large(&self, bound: Bound, budget: &Budget) -> Result<Option<&'static str>> {
+        self.with_solver(|solver| solver.when_too_large(bound, budget))
+    }
+
+    fn build(&self, bound: Bound, builder: &mut Builder<'_>) -> Result<Table> {
+        self.fill_gaps(bound, builder)
+    }
+
+    fn bound_to_restore(&self, table: &Table) -> Bound {
+        let proof = table.period.and_then(|period| self.with_solver(|it| it.period_proof(period)));
+        proof.map_or(table.bound, |(_, values)| Bound::Heap(Heap(values - 1).min(Heap::MAX)))
+    }
+
+    fn build_arguments(&self, bound: Bound) -> String {
+        let values = if self.kind == self.spec.kinds[0] { "" } else { " --values" };
+        format!("{} --to {bound}{values}", shell_word(&self.name()))
+    }
+}
+
+impl<G: Member> Layout for RankedLayout<G> {
     fn is_consistent(&self, table: &Table) -> bool {
         let period_fits = table.period.is_none_or(|period| {
-            self.rules.ranks_are_heaps() && period.length() > 0 && period.span() == table.extent
+            self.spec.ranks_are_heaps && period.length() > 0 && period.span() == table.extent
         });
         period_fits
-            && table.bound.measure() == self.rules.measure()
+            && table.bound.measure() == self.spec.measure
             && table.bound == table.bound.normalised()
             && table.key.scope == self.key(table.bound).scope
-            && self.rules.extent(table.bound) == Some(table.extent)
+            && self.ranking().extent(table.bound) == Some(table.extent)
     }
 
     fn count_entries(&self, table: &Table, block: &Block) -> Option<u64> {
         if self.kind == Kind::PPositions {
             return block.ranks(table).map(|ranks| ranks.len() as u64);
         }
-        let unused = F::UNUSED_RANKS.saturating_sub(block.range.start);
+        let unused = self.spec.unused_ranks.saturating_sub(block.range.start);
         block.values(table).map(|_| block.len().saturating_sub(unused))
     }
 
     fn describe(&self, table: &Table) -> String {
-        let count = counted(table.entries, F::UNIT);
+        let count = counted(table.entries, self.spec.unit);
         match table.period {
             Some(period) => {
                 let saltus = match period {
@@ -94,40 +131,9 @@ impl<F: Ranked> Layout for RankedLayout<F> {
                 let (length, preperiod) = (period.length(), period.preperiod());
                 format!("of every heap: proved period {length}{saltus} from heap {preperiod}")
             }
-            None if self.rules.grows() => format!("to {} ({count})", table.bound),
+            None if self.spec.grows() => format!("to {} ({count})", table.bound),
             None => format!("({count})"),
         }
-    }
-
-    fn numbering(&self, bound: Bound) -> Result<Option<RankedStates>> {
-        let (rules, ranking) = (self.rules.clone(), self.rules.ranking(bound)?);
-        let state = Box::new(move |rank| rules.unrank(&ranking, rank).to_string());
-        Ok(Some(RankedStates { ranks: F::UNUSED_RANKS..self.extent(bound)?, state }))
-    }
-
-    fn estimate(&self, bound: Bound) -> Result<Estimate> {
-        self.rules.estimate(self.kind, bound.normalised())
-    }
-
-    fn when_too_large(&self, bound: Bound, budget: &Budget) -> Result<Option<&'static str>> {
-        self.rules.when_too_large(bound, budget)
-    }
-
-    fn build(&self, bound: Bound, builder: &mut Builder<'_>) -> Result<Table> {
-        let budget = builder.budget;
-        build::build(self, bound, builder, |known, sink| {
-            self.rules.solve(self.kind, bound, known, budget, sink)
-        })
-    }
-
-    fn bound_to_restore(&self, table: &Table) -> Bound {
-        self.rules.bound_to_restore(table)
-    }
-
-    fn build_arguments(&self, bound: Bound) -> String {
-        let is_extra = !self.rules.kinds_to_build(false).contains(&self.kind);
-        let values = if is_extra { " --values" } else { "" };
-        format!("{} --to {bound}{values}", shell_word(&self.name()))
     }
 
     fn check_contents(&self, stored: &Stored, budget: &Budget) -> Result<()> {
@@ -136,25 +142,27 @@ impl<F: Ranked> Layout for RankedLayout<F> {
     }
 
     fn conflict(&self, one: &Stored, other: &Stored, budget: &Budget) -> Result<Option<String>> {
-        if self.rules.ranks_are_heaps() {
-            let periods = one.table.period.zip(other.table.period);
-            return Ok(match Self::first_different_heap(one, other, budget)? {
+        let both = one.table.bound.overlap(other.table.bound);
+        let [one, other] = &[one, other].map(|stored| StoredRanks::whole(stored.clone()));
+        if self.spec.ranks_are_heaps {
+            return Ok(match first_different_heap([one, other], budget)? {
                 Some(heap) => Some(format!("they differ at heap {heap}")),
-                None => periods.map(|_| "they have different periods".into()),
+                None => {
+                    one.period().zip(other.period()).map(|_| "they have different periods".into())
+                }
             });
         }
-        let Some(both) = one.table.bound.overlap(other.table.bound) else { return Ok(None) };
-        let (left, right) =
-            (self.rules.entries_within(one, both)?, self.rules.entries_within(other, both)?);
-        let ranking = self.rules.ranking(both)?;
-        Ok(recompute::first_difference(left, right, budget)?.map(|rank| {
-            format!("they differ on {}:{}", self.rules, self.rules.unrank(&ranking, rank))
-        }))
+        let Some(both) = both else { return Ok(None) };
+        let (left, right) = (self.entries_within(one, both)?, self.entries_within(other, both)?);
+        let ranks = Ranks::new(&self.rules, both)?;
+        Ok(recompute::first_difference(left, right, budget)?
+            .map(|rank| format!("they differ on {}:{}", self.rules, ranks.get().unrank(rank))))
     }
 
     fn copy_part(&self, source: &Stored, part: Bound, copy: &Store, budget: &Budget) -> Result<()> {
-        let mut writer = TableWriter::new(copy, self.key(part))?;
-        for (count, entry) in (0_u64..).zip(self.rules.entries_within(source, part)?) {
+        let (mut writer, source) =
+            (TableWriter::new(copy, self.key(part))?, StoredRanks::whole(source.clone()));
+        for (count, entry) in (0_u64..).zip(self.entries_within(&source, part)?) {
             let (rank, value) = entry?;
             if self.kind == Kind::PPositions {
                 writer.push_ranks(&[rank]);

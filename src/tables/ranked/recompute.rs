@@ -1,34 +1,42 @@
 //! Computing a table again with the fast solver, and comparing every entry.
 
 use std::iter::{Peekable, from_fn};
+use std::sync::Arc;
 
-use super::{Known, Ranked, RankedLayout, Sink, Stretch};
+use super::{RankedLayout, StoredRanks};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::store::{Entries, Entry, Index, Stored, ValueTable};
-use crate::tables::Layout;
-use crate::theory::{Heap, Nimber};
+use crate::games::Member;
+use crate::games::traits::{
+    Entries, Entry, InOrder, Known, SharedKnown, Sink, Stretch, Values, nothing_known,
+};
+use crate::store::Stored;
+use crate::tables::Buildable;
+use crate::theory::{Heap, Index, Nimber};
 
 /// A wrong table is reported as damage.
-pub fn check_all<F: Ranked>(
-    layout: &RankedLayout<F>,
+pub fn check_all<G: Member>(
+    layout: &RankedLayout<G>,
     stored: &Stored,
     budget: &Budget,
 ) -> Result<()> {
     let table = &stored.table;
     let bound = layout.bound_to_restore(table);
     budget.affords(layout.estimate(bound)?.cost)?;
-    let entries: Entries<'_> = Box::new(stored.entries());
+    let whole = StoredRanks::whole(stored.clone());
+    let entries = (&whole as &dyn Known).entries();
     let mut comparison = Comparison { stored, entries: entries.peekable(), end: 0, budget };
-    let period = layout.rules.solve(layout.kind, bound, None, budget, &mut comparison)?;
+    let period = layout.with_solver(|solver| {
+        solver.solve(layout.kind, bound, nothing_known(), budget, &mut comparison)
+    })?;
     if table.period.is_some() && period != table.period {
         return Err(stored.damage(0..table.extent, "the stored period cannot be proved"));
     }
     // An older release may have stored plainly what the solver now ends early with a period.
     let Some(period) = period else { return Ok(()) };
-    let mut checked = ValueTable::new(stored.clone());
+    let mut checked = InOrder::new(&whole);
     let rest = (comparison.end..table.extent)
-        .map(|heap| Ok((heap, period.value(Heap(heap), |early| checked.get(early.0))?)));
+        .map(|heap| Ok((heap, period.value(Heap(heap), |early| checked.value(early.0))?)));
     comparison.compare(rest, table.extent)
 }
 
@@ -69,8 +77,8 @@ impl Sink for Comparison<'_> {
         }
     }
 
-    fn flush(&mut self) -> Result<Known> {
-        Ok(Known { stored: self.stored.clone(), end: self.end })
+    fn flush(&mut self) -> Result<SharedKnown> {
+        Ok(Arc::new(StoredRanks { stored: self.stored.clone(), end: self.end }))
     }
 }
 

@@ -153,7 +153,7 @@ impl<G: ImpartialGame> CyclicSolver<G> {
             self.graph.push(moves);
         }
         let used = self.graph.bytes() + position_bytes * self.positions.len();
-        self.labels.extend(&self.graph, &budget.beside(ByteSize(used as u64)))
+        self.labels.extend(&self.graph, &budget.less_memory(ByteSize(used as u64)))
     }
 }
 

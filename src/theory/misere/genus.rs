@@ -12,9 +12,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::meter::ENTRY_BYTES;
 use super::parts::{Cursor, Part, Parts, Sum};
-use crate::budget::{Budget, Stop};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::text::joined;
-use crate::theory::{ImpartialGame, Nimber};
+use crate::theory::{GameTree, Nimber};
 
 /// A genus, written like `4^146`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,14 +69,14 @@ struct Frame {
 }
 
 /// Finds genera, and remembers them.
-pub struct GenusSolver<G: ImpartialGame> {
+pub struct GenusSolver<G: GameTree> {
     parts: Parts<G>,
     genera: IndexSet<Genus, FxBuildHasher>,
     /// The genus of each sum without Nim heaps of 1 and 2.
     known: FxHashMap<Sum, u32>,
 }
 
-impl<G: ImpartialGame> GenusSolver<G> {
+impl<G: GameTree> GenusSolver<G> {
     pub fn new(game: G) -> Self {
         let of_zero = Genus { value: Nimber(0), terms: [1, 2, 0].map(Nimber).into() };
         Self {
@@ -85,7 +86,7 @@ impl<G: ImpartialGame> GenusSolver<G> {
         }
     }
 
-    pub fn genus(&mut self, components: &[G::Position], budget: &Budget) -> Result<Genus, Stop> {
+    pub fn genus(&mut self, components: &[G::Node], budget: &Budget) -> Result<Genus> {
         let root = self.parts.start(components, budget)?;
         let shifted = loop {
             match self.recall(&root) {
@@ -109,7 +110,7 @@ impl<G: ImpartialGame> GenusSolver<G> {
         }
     }
 
-    fn search(&mut self, root: Frame) -> Result<(), Stop> {
+    fn search(&mut self, root: Frame) -> Result<()> {
         let (mut stack, mut after) = (vec![root], Vec::new());
         while let Some(frame) = stack.last_mut() {
             if self.parts.option_at(&frame.sum, &mut frame.cursor, &mut after)? {

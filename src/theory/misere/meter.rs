@@ -13,7 +13,7 @@ pub const ENTRY_BYTES: usize = 96;
 /// A budget, and the memory that has been charged to it.
 #[derive(Clone, Debug)]
 pub struct Meter {
-    budget: Budget,
+    pub budget: Budget,
     bytes: usize,
     steps: usize,
 }

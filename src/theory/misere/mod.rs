@@ -1,6 +1,6 @@
 //! Misère play, in which the last player to move loses and Grundy values do not add.
 //!
-//! A [`Quotient`] answers every sum of the heaps that it covers. Other sums go to [`Search`],
+//! A [`Quotient`] answers every sum of the heaps that it covers. Other sums go to [`MisereSearch`],
 //! which walks the game tree after canonical forms have shrunk it.
 
 mod forms;
@@ -19,4 +19,4 @@ pub use self::quotient::{
     Element, Flaw, HeapGame, Monoid, OptionGroup, Quotient, QuotientBuilder, VisitGroup,
     VisitOption,
 };
-pub use self::search::Search;
+pub use self::search::MisereSearch;

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::forms::{Form, Forms};
 use super::meter::{ENTRY_BYTES, Meter};
 use crate::budget::{Budget, Stop};
-use crate::theory::ImpartialGame;
+use crate::error::Result;
+use crate::theory::GameTree;
 
 /// The steps that the sums in one component's form may take. This also bounds their recursion.
 const STEPS_FOR_ONE_FORM: usize = 1 << 16;
@@ -57,22 +58,22 @@ impl Cursor {
     }
 }
 
-pub struct Parts<G: ImpartialGame> {
+pub struct Parts<G: GameTree> {
     game: G,
     forms: Forms,
     /// `None` for a component whose form is too large.
-    component_forms: FxHashMap<G::Position, Option<Form>>,
+    component_forms: FxHashMap<G::Node, Option<Form>>,
     /// The first component that was found to have each form.
-    examples: FxHashMap<Form, G::Position>,
+    examples: FxHashMap<Form, G::Node>,
     allowance: usize,
-    origins: indexmap::IndexSet<Origin<G::Position>, rustc_hash::FxBuildHasher>,
+    origins: indexmap::IndexSet<Origin<G::Node>, rustc_hash::FxBuildHasher>,
     /// Where in `options` those of each part are, once they are listed.
     listed: Vec<Option<Range<usize>>>,
     options: Vec<Sum>,
     pub meter: Meter,
 }
 
-impl<G: ImpartialGame> Parts<G> {
+impl<G: GameTree> Parts<G> {
     pub fn new(game: G) -> Self {
         Self {
             game,
@@ -88,14 +89,14 @@ impl<G: ImpartialGame> Parts<G> {
     }
 
     /// Starts on a question: the sum of parts that equals these components.
-    pub fn start(&mut self, components: &[G::Position], budget: &Budget) -> Result<Sum, Stop> {
+    pub fn start(&mut self, components: &[G::Node], budget: &Budget) -> Result<Sum> {
         self.meter.renew(budget);
         self.allowance = OPTIONS_FOR_ALL_FORMS;
         self.rewrite(components)
     }
 
     /// A component that equals the part, if one is known.
-    pub fn example(&self, part: Part) -> Option<&G::Position> {
+    pub fn example(&self, part: Part) -> Option<&G::Node> {
         match &self.origins[part.0 as usize] {
             Origin::Form(form) => self.examples.get(form),
             Origin::Component(component) => Some(component),
@@ -108,7 +109,7 @@ impl<G: ImpartialGame> Parts<G> {
         sum: &[Part],
         cursor: &mut Cursor,
         after: &mut Vec<Part>,
-    ) -> Result<bool, Stop> {
+    ) -> Result<bool> {
         self.meter.work(4 * sum.len())?;
         while let Some(&part) = sum.get(cursor.part) {
             if let Some(option) = self.list(part)?.nth(cursor.option) {
@@ -125,7 +126,7 @@ impl<G: ImpartialGame> Parts<G> {
         Ok(false)
     }
 
-    fn list(&mut self, part: Part) -> Result<Range<usize>, Stop> {
+    fn list(&mut self, part: Part) -> Result<Range<usize>> {
         if let Some(range) = &self.listed[part.0 as usize] {
             return Ok(range.clone());
         }
@@ -150,9 +151,10 @@ impl<G: ImpartialGame> Parts<G> {
         Ok(self.listed[part.0 as usize].insert(first..self.options.len()).clone())
     }
 
-    fn collect_options(&mut self, component: &G::Position) -> Result<Vec<Vec<G::Position>>, Stop> {
-        let (mut options, mut bytes) = (Vec::new(), 0);
-        for option in self.game.options(component) {
+    fn collect_options(&mut self, component: &G::Node) -> Result<Vec<Vec<G::Node>>> {
+        let (mut options, mut bytes, budget) = (Vec::new(), 0, self.meter.budget.clone());
+        for option in self.game.branches(component, &budget) {
+            let option = option?;
             bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
             self.meter.has_room(bytes)?;
             self.meter.work(8 + option.len())?;
@@ -161,13 +163,13 @@ impl<G: ImpartialGame> Parts<G> {
         Ok(options)
     }
 
-    fn rewrite(&mut self, components: &[G::Position]) -> Result<Sum, Stop> {
+    fn rewrite(&mut self, components: &[G::Node]) -> Result<Sum> {
         let mut origins = Vec::new();
         for component in components {
             self.meter.work(1)?;
             match self.form(component)? {
                 Some(form) => origins.push(Origin::Form(form)),
-                None if self.game.options(component).next().is_none() => {}
+                None if self.game.branches(component, &self.meter.budget).next().is_none() => {}
                 None => origins.push(Origin::Component(component.clone())),
             }
         }
@@ -175,7 +177,7 @@ impl<G: ImpartialGame> Parts<G> {
     }
 
     /// Splits forms as far as they are known to be sums.
-    fn split(&mut self, mut origins: Vec<Origin<G::Position>>) -> Result<Sum, Stop> {
+    fn split(&mut self, mut origins: Vec<Origin<G::Node>>) -> Result<Sum> {
         let mut parts = Vec::new();
         while let Some(origin) = origins.pop() {
             self.meter.work(8)?;
@@ -189,7 +191,7 @@ impl<G: ImpartialGame> Parts<G> {
                 }
             }
             if !self.origins.contains(&origin) {
-                self.meter.keep(2 * (ENTRY_BYTES + size_of::<G::Position>()))?;
+                self.meter.keep(2 * (ENTRY_BYTES + size_of::<G::Node>()))?;
                 self.listed.push(None);
             }
             let part = u32::try_from(self.origins.insert_full(origin).0);
@@ -200,7 +202,7 @@ impl<G: ImpartialGame> Parts<G> {
     }
 
     /// The component's form, if it comes cheaply.
-    fn form(&mut self, component: &G::Position) -> Result<Option<Form>, Stop> {
+    fn form(&mut self, component: &G::Node) -> Result<Option<Form>> {
         if let Some(&known) = self.component_forms.get(component) {
             return Ok(known);
         }
@@ -224,10 +226,12 @@ impl<G: ImpartialGame> Parts<G> {
     }
 
     /// Settles the component's form, or returns about `batch` followers that must come first.
-    fn visit(&mut self, component: &G::Position, batch: usize) -> Result<Vec<G::Position>, Stop> {
+    fn visit(&mut self, component: &G::Node, batch: usize) -> Result<Vec<G::Node>> {
         let (mut options, mut unknown) = (Some(Vec::new()), Vec::new());
         let (mut steps, bytes_before) = (STEPS_FOR_ONE_FORM, self.forms.bytes());
-        for option in self.game.options(component) {
+        let budget = self.meter.budget.clone();
+        for option in self.game.branches(component, &budget) {
+            let option = option?;
             self.meter.work(16 + option.len())?;
             self.allowance = self.allowance.saturating_sub(1);
             let mut sum = Some(Form::ZERO);
@@ -255,7 +259,7 @@ impl<G: ImpartialGame> Parts<G> {
                 mate.and_then(|mate| self.forms.sum(mate, Form::ONE, &mut steps));
                 self.examples.entry(form).or_insert_with(|| component.clone());
             }
-            self.meter.keep(ENTRY_BYTES + 2 * size_of::<G::Position>())?;
+            self.meter.keep(ENTRY_BYTES + 2 * size_of::<G::Node>())?;
             self.component_forms.insert(component.clone(), form);
         }
         self.allowance = self.allowance.saturating_sub((STEPS_FOR_ONE_FORM - steps) / 16);

@@ -5,16 +5,17 @@ use rustc_hash::FxHashMap;
 
 use super::meter::ENTRY_BYTES;
 use super::parts::{Cursor, Part, Parts, Sum};
-use crate::budget::{Budget, Stop};
-use crate::theory::{ImpartialGame, Outcome};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::theory::{GameTree, Outcome};
 
 /// Finds misère outcomes, and remembers them. After any error it can go on where it was.
-pub struct Search<G: ImpartialGame> {
+pub struct MisereSearch<G: GameTree> {
     parts: Parts<G>,
     outcomes: FxHashMap<Sum, Outcome>,
 }
 
-impl<G: ImpartialGame> Search<G> {
+impl<G: GameTree> MisereSearch<G> {
     pub fn new(game: G) -> Self {
         Self {
             parts: Parts::new(game),
@@ -30,10 +31,10 @@ impl<G: ImpartialGame> Search<G> {
     /// Who wins the sum. The search does not go below a sum whose outcome `known` gives.
     pub fn outcome(
         &mut self,
-        components: &[G::Position],
-        known: impl Fn(&[&G::Position]) -> Option<Outcome>,
+        components: &[G::Node],
+        known: impl Fn(&[&G::Node]) -> Option<Outcome>,
         budget: &Budget,
-    ) -> Result<Outcome, Stop> {
+    ) -> Result<Outcome> {
         let root = self.parts.start(components, budget)?;
         if let Some(&outcome) = self.outcomes.get(&root) {
             return Ok(outcome);
@@ -65,7 +66,7 @@ impl<G: ImpartialGame> Search<G> {
         Ok(outcome)
     }
 
-    fn examples(&self, sum: &[Part]) -> Option<Vec<&G::Position>> {
+    fn examples(&self, sum: &[Part]) -> Option<Vec<&G::Node>> {
         sum.iter().map(|&part| self.parts.example(part)).collect()
     }
 }

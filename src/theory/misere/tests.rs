@@ -196,12 +196,13 @@ fn search_gives_the_plain_outcomes() {
             Some(partial.monoid().outcome(partial.image_of_sum(heaps.iter().copied().copied())?))
         };
         let mut plain = Solver::new(game.clone());
-        let (mut alone, mut helped) = (Search::new(game.clone()), Search::new(game.clone()));
+        let (mut alone, mut helped) =
+            (MisereSearch::new(game.clone()), MisereSearch::new(game.clone()));
         for _ in 0..15 {
             let sum = random_sum(&mut rng, game.heaps(), 3);
-            let outcome = Ok(plain.outcome(&sum, Play::Misere).unwrap());
-            assert_eq!(alone.outcome(&sum, |_| None, &Budget::unlimited()), outcome);
-            assert_eq!(helped.outcome(&sum, known, &Budget::unlimited()), outcome);
+            let outcome = plain.outcome(&sum, Play::Misere).unwrap();
+            assert_eq!(alone.outcome(&sum, |_| None, &Budget::unlimited()).unwrap(), outcome);
+            assert_eq!(helped.outcome(&sum, known, &Budget::unlimited()).unwrap(), outcome);
         }
     }
 }

@@ -12,13 +12,13 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Remoteness;
-use crate::budget::{Budget, Stop};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::theory::plain::{ENTRY_BYTES, Sum, Trial};
-use crate::theory::{ImpartialGame, Outcome, Play, Solver};
+use crate::theory::tree_search::{ENTRY_BYTES, Sum, Trial};
+use crate::theory::{GameTree, Outcome, Play, TreeSearch};
 
 /// A sum's place in the table.
-type Index = usize;
+type Place = usize;
 /// A remoteness that search has found. It is less than the number of sums, which fit in memory.
 type Moves = u32;
 
@@ -62,7 +62,7 @@ impl Options {
 
 /// A sum on the stack of the depth-first search.
 struct Frame {
-    index: Index,
+    index: Place,
     trial: Trial,
     options: Options,
     has_open_option: bool,
@@ -71,48 +71,18 @@ struct Frame {
 /// The sums that the depth-first search left open, and the moves to them.
 #[derive(Default)]
 struct OpenSums {
-    options: FxHashMap<Index, Options>,
-    parents: FxHashMap<Index, Vec<Index>>,
+    options: FxHashMap<Place, Options>,
+    parents: FxHashMap<Place, Vec<Place>>,
 }
 
-impl<G: ImpartialGame> Solver<G> {
-    /// How many moves a sum lasts when the winner hurries and the loser delays.
-    ///
-    /// This searches the whole game tree. The game may have cycles, and the result is `None` if
-    /// best play goes on for ever.
-    ///
-    /// ```
-    /// use nimbase::{ImpartialGame, Play, Remoteness, Solver};
-    ///
-    /// struct TakeOneOrTwo;
-    ///
-    /// impl ImpartialGame for TakeOneOrTwo {
-    ///     type Position = u32;
-    ///
-    ///     fn options(&self, heap: &u32) -> impl Iterator<Item = Vec<u32>> {
-    ///         (heap.saturating_sub(2)..*heap).map(|rest| vec![rest])
-    ///     }
-    /// }
-    ///
-    /// let mut solver = Solver::new(TakeOneOrTwo);
-    /// assert_eq!(solver.remoteness(&[10], Play::Normal)?, Some(Remoteness(7)));
-    /// # Ok::<(), nimbase::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Stopped`](crate::Error::Stopped) if the tree is too large for the solver's limits.
-    pub fn remoteness(&mut self, sum: &[G::Position], play: Play) -> Result<Option<Remoteness>> {
-        Ok(self.remoteness_within(sum, play, &self.budget())?)
-    }
-
-    pub(crate) fn remoteness_within(
+impl<G: GameTree> TreeSearch<G> {
+    pub fn remoteness(
         &mut self,
-        sum: &[G::Position],
+        sum: &[G::Node],
         play: Play,
         budget: &Budget,
-    ) -> Result<Option<Remoteness>, Stop> {
-        let root = self.sum_of(sum.to_vec());
+    ) -> Result<Option<Remoteness>> {
+        let root = self.sum_of(sum.to_vec(), budget)?;
         let mut table = std::mem::take(&mut self.remoteness[play as usize]);
         let status = match table.0.get(&root) {
             Some(&status) => Ok(status),
@@ -134,7 +104,7 @@ impl<G: ImpartialGame> Solver<G> {
         table: &mut RemotenessTable,
         play: Play,
         budget: &Budget,
-    ) -> Result<Status, Stop> {
+    ) -> Result<Status> {
         let mut stack = vec![table.open(root)];
         let root = stack[0].index;
         let (mut open, mut after) = (OpenSums::default(), Vec::new());
@@ -180,13 +150,8 @@ impl RemotenessTable {
 }
 
 impl OpenSums {
-    fn settle(
-        mut self,
-        table: &mut RemotenessTable,
-        play: Play,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
-        let entry = |index: Index, options: &Options| Some(Reverse((options.best()?, index)));
+    fn settle(mut self, table: &mut RemotenessTable, play: Play, budget: &Budget) -> Result<()> {
+        let entry = |index: Place, options: &Options| Some(Reverse((options.best()?, index)));
         let mut queue: BinaryHeap<_> =
             self.options.iter().filter_map(|(&index, options)| entry(index, options)).collect();
         let mut steps = 0;

@@ -2,7 +2,8 @@ use std::collections::HashMap;
 
 use super::{NimRemoteness, Remoteness};
 use crate::budget::{Budget, Limits, Stop};
-use crate::theory::{Heap, ImpartialGame, Outcome, Play, Solver};
+use crate::error::Error;
+use crate::theory::{Heap, ImpartialGame, Outcome, Play, Solver, TreeSearch};
 
 const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];
 
@@ -105,10 +106,16 @@ fn huge_nim_heaps_last_more_than_2_to_the_64_moves() {
 
 #[test]
 fn a_search_that_was_stopped_leaves_no_false_draw() {
-    let mut solver = Solver::new(Takeaway);
+    let mut solver = TreeSearch::new(Takeaway);
     let heaps = [9, 10, 11, 12].map(Heap);
     let tight = Budget::start(Limits { memory: 50_000, ..Limits::default() });
-    assert_eq!(solver.remoteness_within(&heaps, Play::Normal, &tight), Err(Stop::Memory));
+    assert!(matches!(
+        solver.remoteness(&heaps, Play::Normal, &tight),
+        Err(Error::Stopped(Stop::Memory))
+    ));
     let expected = NimRemoteness::new(heaps.to_vec(), Play::Normal).remoteness();
-    assert_eq!(solver.remoteness(&heaps, Play::Normal).unwrap(), Some(expected));
+    assert_eq!(
+        solver.remoteness(&heaps, Play::Normal, &Budget::unlimited()).unwrap(),
+        Some(expected)
+    );
 }

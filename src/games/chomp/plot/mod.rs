@@ -8,9 +8,9 @@ use self::p_positions::{MOST_ROWS, PPositionPlot};
 use super::table::board_of;
 use super::{Bite, Board, Chomp};
 use crate::error::{Error, Result};
+use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Page, Picture};
-use crate::tables::{ExportContext, Selection, View, for_numbers};
 
 pub fn plot(selection: &Selection, context: &mut ExportContext<'_>) -> Result<Option<Picture>> {
     let within = board_of(selection.to)?;

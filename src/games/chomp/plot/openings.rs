@@ -1,6 +1,6 @@
 //! Chomp's winning first bites across board sizes.
 
-use crate::games::chomp::appearance::POISON;
+use crate::games::chomp::picture::POISON;
 use crate::games::chomp::{Bite, Board};
 use crate::picture::chart::scatter;
 use crate::picture::raster::Raster;

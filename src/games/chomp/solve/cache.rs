@@ -8,11 +8,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::prefix::SharedPrefix;
 use super::slot_lists::SlotLists;
 use super::tiling::{TileIndex, Tiling};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::games::traits::SharedKnown;
 
 /// What the cache takes for each tile of the box, whether or not it holds it.
 pub const BYTES_PER_TILE: usize = size_of::<Mutex<Entry>>();
@@ -36,7 +36,7 @@ pub struct TileCache<'a> {
     capacity: usize,
     entries: Vec<Mutex<Entry>>,
     clock: Mutex<Clock>,
-    known: Mutex<SharedPrefix>,
+    known: Mutex<SharedKnown>,
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -44,13 +44,13 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> TileCache<'a> {
-    pub fn new(tiling: &'a Tiling<'a>, capacity: usize, known: SharedPrefix) -> Self {
+    pub fn new(tiling: &'a Tiling<'a>, capacity: usize, known: SharedKnown) -> Self {
         let entries = (0..tiling.count()).map(|_| Mutex::default()).collect();
         Self { tiling, capacity, entries, clock: Mutex::default(), known: Mutex::new(known) }
     }
 
     /// Reads from this prefix from now on, if it is longer.
-    pub fn extend_known(&self, longer: SharedPrefix) {
+    pub fn extend_known(&self, longer: SharedKnown) {
         let mut known = lock(&self.known);
         if longer.end() > known.end() {
             *known = longer;

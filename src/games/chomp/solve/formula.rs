@@ -5,7 +5,7 @@ use crate::theory::Nimber;
 
 /// A family of shapes whose winning bites are all known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum SolvedShape {
     /// Only the first row and the first column: two Nim heaps.
     Hook {
         right: u64,
@@ -22,7 +22,7 @@ pub enum Family {
     Square,
 }
 
-impl Family {
+impl SolvedShape {
     pub fn of(shape: &Shape) -> Option<Self> {
         let board = shape.bounding_box();
         Some(match (board.rows, board.columns) {

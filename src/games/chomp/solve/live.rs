@@ -5,13 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::options::{Options, WinningBites, sieve_within};
 use super::plan::Plan;
-use super::prefix::{SharedPrefix, nothing_known};
+use super::solve_box;
 use super::solved_box::SolvedBox;
-use super::{Kind, solve_box};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::games::chomp::{Board, Ranking, Shape};
-use crate::theory::Nimber;
+use crate::games::traits::{SharedKnown, nothing_known};
+use crate::theory::{Kind, Nimber};
 use crate::threads;
 
 /// What the sieve within a shape spends on its tables, in the optimistic seconds of a `Cost`.
@@ -22,20 +22,20 @@ const MOST_THREADS_TO_READ: usize = 8;
 const MOST_ACCOUNTS: usize = 1 << 10;
 
 #[derive(Default)]
-pub struct Search {
+pub struct LiveSearch {
     /// The oldest first.
     boxes: Vec<SolvedBox>,
     /// The estimated seconds that went on sieves within shapes, by their bounding box.
     spent: FxHashMap<(Board, Kind), f64>,
 }
 
-impl Search {
+impl LiveSearch {
     /// The options of a shape, by row and column. `stored` gives what the files know of a box.
     pub fn options(
         &mut self,
         shape: &Shape,
         kind: Kind,
-        stored: impl FnOnce(&Ranking) -> SharedPrefix,
+        stored: impl FnOnce(&Ranking) -> SharedKnown,
         budget: &Budget,
     ) -> Result<Options> {
         let turned = shape.landscape();
@@ -74,7 +74,7 @@ impl Search {
         &mut self,
         shape: &Shape,
         kind: Kind,
-        stored: impl FnOnce(&Ranking) -> SharedPrefix,
+        stored: impl FnOnce(&Ranking) -> SharedKnown,
         budget: &Budget,
     ) -> Result<Options> {
         let (plan, cost) =
@@ -116,7 +116,7 @@ impl Search {
     }
 
     /// A narrower box with the same rows is a start too, since its ranks are the first of these.
-    fn furthest_start(&self, ranking: &Ranking, kind: Kind, stored: SharedPrefix) -> SharedPrefix {
+    fn furthest_start(&self, ranking: &Ranking, kind: Kind, stored: SharedKnown) -> SharedKnown {
         let has_same_ranks =
             |solved: &&SolvedBox| solved.kind == kind && solved.ranking.rows() == ranking.rows();
         match self.boxes.iter().filter(has_same_ranks).max_by_key(|solved| solved.end()) {
@@ -128,15 +128,15 @@ impl Search {
     /// Forgets the oldest boxes until the work fits beside the rest, and returns what is left.
     fn make_room(&mut self, cost: Cost, budget: &Budget) -> Result<Budget> {
         budget.affords(cost)?;
-        while budget.beside(self.memory()).fits(cost.memory).is_err() {
+        while budget.less_memory(self.memory()).fits(cost.memory).is_err() {
             self.boxes.remove(0);
         }
-        Ok(budget.beside(self.memory()))
+        Ok(budget.less_memory(self.memory()))
     }
 }
 
 /// The cost of the part of a box that is not known.
-fn remaining(cost: Cost, ranking: &Ranking, known: &SharedPrefix) -> Cost {
+fn remaining(cost: Cost, ranking: &Ranking, known: &SharedKnown) -> Cost {
     let unknown_share = 1.0 - known.end() as f64 / ranking.total() as f64;
     Cost { least_seconds: cost.least_seconds * unknown_share, ..cost }
 }

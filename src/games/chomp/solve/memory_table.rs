@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use super::prefix::{Chunk, Output, Prefix, SharedPrefix};
-use super::{Kind, expected_p_positions};
+use super::expected_p_positions;
 use crate::error::Result;
 use crate::games::chomp::{Rank, Ranking};
-use crate::tables::Stretch;
-use crate::theory::Nimber;
+use crate::games::traits::{Chunk, Known, SharedKnown, Sink, Stretch};
+use crate::theory::{Kind, Nimber};
 
 /// The ranks that share all but their low 16 bits form a bucket.
 const BUCKET: Rank = 1 << u16::BITS;
@@ -81,7 +80,7 @@ impl Contents {
     }
 }
 
-impl Prefix for MemoryTable {
+impl Known for MemoryTable {
     fn end(&self) -> Rank {
         self.contents().end
     }
@@ -102,11 +101,7 @@ impl Prefix for MemoryTable {
     }
 }
 
-impl Output for MemoryTable {
-    fn end(&self) -> Rank {
-        self.contents().end
-    }
-
+impl Sink for MemoryTable {
     fn push(&mut self, stretch: Stretch<'_>) -> Result<()> {
         let contents = &mut *self.0.write().unwrap_or_else(PoisonError::into_inner);
         match stretch {
@@ -127,7 +122,7 @@ impl Output for MemoryTable {
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<SharedPrefix> {
+    fn flush(&mut self) -> Result<SharedKnown> {
         Ok(Arc::new(self.clone()))
     }
 }

@@ -3,9 +3,10 @@
 use bytesize::ByteSize;
 
 use super::layout::WIDEST;
-use super::{Kind, cache, thin, thin_values};
+use super::{cache, thin, thin_values};
 use crate::budget::Cost;
 use crate::games::chomp::{Board, Ranking};
+use crate::theory::Kind;
 use crate::threads;
 
 /// Freed tiles leave holes in the heap, so the cache takes more than it holds.

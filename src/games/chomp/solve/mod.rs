@@ -9,7 +9,6 @@ mod memory_table;
 mod method;
 mod options;
 mod plan;
-mod prefix;
 pub mod remoteness;
 mod schedule;
 mod sieve;
@@ -27,18 +26,17 @@ mod window;
 
 use fearless_simd::Level;
 
-pub use self::live::Search;
+pub use self::live::LiveSearch;
 use self::method::Method;
 pub use self::method::{cost, expected_p_positions};
 pub use self::options::Options;
 pub use self::plan::search_cost;
-pub use self::prefix::{Chunk, Cursor, Output, Prefix, SharedPrefix, nothing_known};
 use self::tiling::Tiling;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::games::chomp::{Rank, Ranking};
-use crate::store::Kind;
-use crate::tables::Stretch;
+use crate::games::traits::{SharedKnown, Sink, Stretch};
+use crate::theory::Kind;
 
 /// Gives the output every rank that it lacks of a box with rows ≤ columns.
 ///
@@ -46,9 +44,9 @@ use crate::tables::Stretch;
 pub fn solve_box(
     ranking: &Ranking,
     kind: Kind,
-    known: SharedPrefix,
+    known: SharedKnown,
     budget: &Budget,
-    output: &mut dyn Output,
+    output: &mut dyn Sink,
 ) -> Result<()> {
     let method = Method::choose(ranking, kind, budget.memory());
     solve_by(method, crate::vectors::level(), ranking, kind, known, budget, output)
@@ -59,22 +57,23 @@ fn solve_by(
     vectors: Level,
     ranking: &Ranking,
     kind: Kind,
-    known: SharedPrefix,
+    known: SharedKnown,
     budget: &Budget,
-    output: &mut dyn Output,
+    output: &mut dyn Sink,
 ) -> Result<()> {
-    let known_end = known.end().min(ranking.total());
-    Cursor::new(&*known, output.end()).read_to(known_end, |stretch| {
+    let (saved, known_end) = (output.flush()?.end(), known.end().min(ranking.total()));
+    known.read(saved..known_end, |stretch| {
         budget.check()?;
         output.push(stretch)
     })?;
-    if output.end() >= ranking.total() {
+    let start = saved.max(known_end);
+    if start >= ranking.total() {
         return Ok(());
     }
     // A table in memory is quicker to read back than the file that it was copied from.
     let copy = output.flush()?;
     let known = if copy.end() == known_end { copy } else { known };
-    let output = &mut NewRanksOnly { start: output.end(), output };
+    let output = &mut NewRanksOnly { start, output };
     match method {
         Method::Thin => thin::solve(ranking, &known, budget, output),
         Method::Tiles { most_shapes, cache_bytes } => {
@@ -88,22 +87,18 @@ fn solve_by(
 /// A solver starts at the edge of a tile or sheet, which may be before the output's end.
 struct NewRanksOnly<'a> {
     start: Rank,
-    output: &'a mut dyn Output,
+    output: &'a mut dyn Sink,
 }
 
-impl Output for NewRanksOnly<'_> {
-    fn end(&self) -> Rank {
-        self.output.end()
-    }
-
+impl Sink for NewRanksOnly<'_> {
     fn push(&mut self, stretch: Stretch<'_>) -> Result<()> {
         if stretch.end() <= self.start {
             return Ok(());
         }
-        self.output.push(prefix::part_of(stretch, self.start..Rank::MAX))
+        self.output.push(stretch.part(self.start..Rank::MAX))
     }
 
-    fn flush(&mut self) -> Result<SharedPrefix> {
+    fn flush(&mut self) -> Result<SharedKnown> {
         self.output.flush()
     }
 }

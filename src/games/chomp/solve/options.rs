@@ -2,14 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Kind;
-use super::prefix::{Output, SharedPrefix, nothing_known};
 use super::subshapes::Subshapes;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::games::chomp::{Bite, Length, Rank, Ranking, Shape};
-use crate::tables::Stretch;
-use crate::theory::Nimber;
+use crate::games::traits::{SharedKnown, Sink, Stretch, nothing_known};
+use crate::theory::{Kind, Nimber};
 
 /// Each bite that leads to a P-position, or for values every bite, with the value that it leaves.
 pub type Options = Vec<(Bite, Nimber)>;
@@ -53,31 +51,25 @@ pub struct WinningBites {
     /// The options that are still to come, the lowest rank last.
     wanted: Vec<(Rank, Bite)>,
     pub found: Options,
-    end: Rank,
 }
 
 impl WinningBites {
     pub fn new(shape: &Shape, ranking: &Ranking) -> Self {
         let mut wanted = ranks_in_box(shape, ranking);
         wanted.sort_unstable_by(|a, b| b.cmp(a));
-        Self { wanted, found: Vec::new(), end: 0 }
+        Self { wanted, found: Vec::new() }
     }
 }
 
-impl Output for WinningBites {
-    fn end(&self) -> Rank {
-        self.end
-    }
-
+impl Sink for WinningBites {
     fn push(&mut self, stretch: Stretch<'_>) -> Result<()> {
-        self.end = stretch.end();
         while let Some((rank, bite)) = self.wanted.pop_if(|(rank, _)| *rank < stretch.end()) {
             self.found.extend(stretch.value(rank).map(|value| (bite, value)));
         }
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<SharedPrefix> {
+    fn flush(&mut self) -> Result<SharedKnown> {
         Ok(nothing_known())
     }
 }

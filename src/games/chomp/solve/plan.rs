@@ -6,13 +6,14 @@
 
 use bytesize::ByteSize;
 
+use super::cost;
 use super::memory_table::MemoryTable;
 use super::method::Method;
 use super::subshapes::{self, Subshapes};
-use super::{Kind, cost};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::games::chomp::{Board, Ranking, Shape};
+use crate::theory::Kind;
 
 /// What the sieve of a box spends on its tables, in the optimistic seconds of a `Cost`.
 const BOX_SETUP_SECONDS: f64 = 6e-4;

@@ -10,7 +10,7 @@ use super::subshapes::Subshapes;
 use crate::budget::{Budget, Cost, Stop};
 use crate::error::Result;
 use crate::games::chomp::{Bite, Board, Length, Rank, Shape};
-use crate::tables::{Context, LoneRemoteness, Source};
+use crate::games::traits::LoneRemoteness;
 use crate::theory::Remoteness;
 
 /// A longer game needs two arms of over 32,000 squares, and so more than 10^9 shapes.
@@ -18,12 +18,11 @@ type Moves = u16;
 
 const UNMARKED: Moves = Moves::MAX;
 
-pub fn lone(shape: &Shape, context: Context<'_>) -> Result<LoneRemoteness<Bite>> {
-    context.allow_search()?;
-    let sieve = RemotenessSieve::new(shape, context.budget)?;
+pub fn lone(shape: &Shape, budget: &Budget) -> Result<LoneRemoteness<Bite>> {
+    let sieve = RemotenessSieve::new(shape, budget)?;
     let (remoteness, whole) = (sieve.of(shape), shape.clone());
     let after = move |bite: &Bite| sieve.of(&whole.bitten(*bite));
-    Ok(LoneRemoteness::new(remoteness, shape.bites(), after, Source::Search))
+    Ok(LoneRemoteness::new(remoteness, shape.bites(), after))
 }
 
 /// The remoteness of a shape, and of each shape that bites can make of it.

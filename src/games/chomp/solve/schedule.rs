@@ -8,9 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use fearless_simd::Level;
 
-use super::Kind;
 use super::cache::{TileCache, lock};
-use super::prefix::{Output, SharedPrefix};
 use super::slot_lists::SlotLists;
 use super::tiles::TileSolver;
 use super::tiling::{TileIndex, Tiling};
@@ -18,6 +16,8 @@ use super::window::Window;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::games::chomp::Rank;
+use crate::games::traits::{SharedKnown, Sink};
+use crate::theory::Kind;
 use crate::threads;
 
 /// Near tiles mostly wait for each other, so it takes many to keep a thread busy.
@@ -54,7 +54,7 @@ enum Task {
 
 /// The output, with the tiles that cannot be read back from it yet and so must stay in memory.
 struct Reporter<'a> {
-    output: &'a mut dyn Output,
+    output: &'a mut dyn Sink,
     /// Each tile after the end of its ranks.
     unsaved: VecDeque<(Rank, Arc<SlotLists>)>,
     bytes_since_flush: usize,
@@ -66,9 +66,9 @@ pub fn solve(
     kind: Kind,
     vectors: Level,
     cache_bytes: usize,
-    known: SharedPrefix,
+    known: SharedKnown,
     budget: &Budget,
-    output: &mut dyn Output,
+    output: &mut dyn Sink,
 ) -> Result<()> {
     let first = tiling.index_of(known.end());
     let threads = threads::count().min(tiling.count() - first);

@@ -5,7 +5,8 @@
 //! Journal 9, 1986), done here for whole sets. The box is solved one length of its first row at a time,
 //! each a box with one row less. A *carry* holds the lower rows that win by a bite in the first.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
 use super::layout::{LINE_BITS, Layout, Line, Slot, insert};

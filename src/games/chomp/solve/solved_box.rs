@@ -6,12 +6,12 @@ use bytesize::ByteSize;
 
 use super::memory_table::MemoryTable;
 use super::options::{Options, ranks_in_box};
-use super::prefix::{Prefix, SharedPrefix};
-use super::{Kind, solve_box};
+use super::solve_box;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::games::chomp::{Rank, Ranking, Shape};
-use crate::theory::Nimber;
+use crate::games::traits::{Known, SharedKnown, SolvedTable};
+use crate::theory::{Kind, Nimber};
 
 /// The shapes that it is asked about have rows ≤ columns.
 pub struct SolvedBox {
@@ -26,11 +26,12 @@ impl SolvedBox {
     pub fn solve(
         ranking: Ranking,
         kind: Kind,
-        known: SharedPrefix,
+        known: SharedKnown,
         budget: &Budget,
     ) -> (Self, Result<()>) {
         let mut table = MemoryTable::new(&ranking, kind);
-        let budget = budget.beside(ByteSize(MemoryTable::expected_bytes(&ranking, kind) as u64));
+        let budget =
+            budget.less_memory(ByteSize(MemoryTable::expected_bytes(&ranking, kind) as u64));
         let ended = solve_box(&ranking, kind, known, &budget, &mut table);
         let memory = ByteSize(table.contents().bytes() as u64);
         (Self { ranking, kind, memory, table }, ended)
@@ -40,8 +41,12 @@ impl SolvedBox {
         self.table.end()
     }
 
-    pub fn prefix(&self) -> SharedPrefix {
+    pub fn prefix(&self) -> SharedKnown {
         Arc::new(self.table.clone())
+    }
+
+    pub fn as_table(&self) -> SolvedTable<'_> {
+        SolvedTable { kind: self.kind, bound: self.ranking.board().into(), known: &self.table }
     }
 
     /// Whether it says as much of the shape and its options as a table of this kind would.

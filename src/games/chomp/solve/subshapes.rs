@@ -6,10 +6,9 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Kind;
 use crate::budget::{Budget, Cost, Stop};
 use crate::games::chomp::{Length, Rank, Shape};
-use crate::theory::Nimber;
+use crate::theory::{Kind, Nimber};
 
 fn area(shape: &Shape) -> f64 {
     shape.runs().iter().map(|run| run.rows as f64 * run.length as f64).sum()

@@ -9,11 +9,10 @@ use std::iter::from_fn;
 use std::sync::mpsc::sync_channel;
 
 use super::layout::clipped;
-use super::prefix::{Chunk, Cursor, Output, SharedPrefix};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
-use crate::tables::Stretch;
+use crate::games::traits::{Chunk, SharedKnown, Sink, Stretch};
 use crate::threads;
 
 pub fn cost(ranking: &Ranking) -> Cost {
@@ -85,9 +84,9 @@ struct Thin<'a> {
 
 pub fn solve(
     ranking: &Ranking,
-    known: &SharedPrefix,
+    known: &SharedKnown,
     budget: &Budget,
-    output: &mut dyn Output,
+    output: &mut dyn Sink,
 ) -> Result<()> {
     let Some(fixed_rows) = ranking.rows().checked_sub(2) else {
         return output.push(Stretch::PPositions { ranks: &[1], end: ranking.total() });
@@ -129,18 +128,21 @@ impl Thin<'_> {
     }
 
     /// Enters the P-positions of the sheets that are known in full, without solving them again.
-    fn restore(&mut self, known: &SharedPrefix, budget: &Budget) -> Result<()> {
-        let (mut cursor, mut found) = (Cursor::new(&**known, 0), Vec::new());
+    fn restore(&mut self, known: &SharedKnown, budget: &Budget) -> Result<()> {
+        let (mut start, mut found) = (0, Vec::new());
         let known_end = known.end();
         while self.sheet_end() <= known_end {
             budget.check()?;
             found.clear();
-            cursor.read_to(self.sheet_end(), |stretch| {
-                if let Stretch::PPositions { ranks, .. } = stretch {
-                    found.extend_from_slice(ranks);
-                }
-                Ok(())
-            })?;
+            known.read(
+                std::mem::replace(&mut start, self.sheet_end())..self.sheet_end(),
+                |stretch| {
+                    if let Stretch::PPositions { ranks, .. } = stretch {
+                        found.extend_from_slice(ranks);
+                    }
+                    Ok(())
+                },
+            )?;
             self.next_sheet(|lines, sheets| lines.restore(sheets, &found));
         }
         Ok(())

@@ -6,11 +6,10 @@
 //! the mex of one set for each row, and then joins those sets.
 
 use super::layout::clipped;
-use super::prefix::{Cursor, Output, SharedPrefix};
 use crate::budget::{Budget, Cost};
 use crate::error::Result;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
-use crate::tables::Stretch;
+use crate::games::traits::{SharedKnown, Sink, Stretch};
 
 /// Values that are passed on at once.
 const BATCH: Rank = 1 << 14;
@@ -102,9 +101,9 @@ fn mex(rows: &[Reached]) -> u32 {
 
 pub fn solve(
     ranking: &Ranking,
-    known: &SharedPrefix,
+    known: &SharedKnown,
     budget: &Budget,
-    output: &mut dyn Output,
+    output: &mut dyn Sink,
 ) -> Result<()> {
     let mut rows: Vec<Reached> =
         (0..ranking.rows()).rev().map(|below| Reached::new(ranking, below)).collect();
@@ -135,15 +134,14 @@ pub fn solve(
 fn restore(
     first: &mut Reached,
     ranking: &Ranking,
-    known: &SharedPrefix,
+    known: &SharedKnown,
     budget: &Budget,
 ) -> Result<Length> {
     let end_of = |width| ranking.count(ranking.rows(), width);
     let widest = (1..=ranking.columns()).take_while(|&width| end_of(width) <= known.end()).count();
-    let mut cursor = Cursor::new(&**known, end_of(0));
     for width in 1..=widest {
         first.grow(ranking, width);
-        cursor.read_to(end_of(width), |stretch| {
+        known.read(end_of(width - 1)..end_of(width), |stretch| {
             if let Stretch::Values { values, .. } = stretch {
                 values.iter().for_each(|&value| first.push(value));
             }

@@ -7,10 +7,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
-use super::Kind;
 use super::cache::TileCache;
 use super::layout::{LINE_BITS, Line, Slot, clipped, insert};
 use super::sieve::{Sieve, unite, widen};
@@ -19,6 +19,7 @@ use super::tiling::{Tile, Tiling};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::games::chomp::Length;
+use crate::theory::Kind;
 
 /// So many lines of marks stay in the second-level cache.
 const BAND_LINES: usize = 2048;

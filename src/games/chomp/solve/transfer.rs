@@ -1,24 +1,23 @@
 //! Turning a tile's slots into the ranks that a table holds, and back.
 
-use super::Kind;
 use super::layout::Slot;
-use super::prefix::{Cursor, Output, Prefix};
 use super::slot_lists::SlotLists;
 use super::tiling::{Tile, Tiling};
 use crate::error::Result;
 use crate::games::chomp::Rank;
-use crate::tables::Stretch;
+use crate::games::traits::{Known, Sink, Stretch};
+use crate::theory::Kind;
 
 impl Tiling<'_> {
     /// Reads back a tile that lies within the prefix.
-    pub fn read(&self, tile: &Tile, prefix: &dyn Prefix) -> Result<SlotLists> {
+    pub fn read(&self, tile: &Tile, prefix: &dyn Known) -> Result<SlotLists> {
         // No value passes the number of bites; only a forged file says otherwise.
         let largest_value = self.ranking.rows() * self.ranking.columns();
         let lines = &self.layout.levels[tile.free_rows].line_ranks;
         let slot_of = |rank: Rank| lines.slot_of(rank - tile.ranks.start);
         let mut slots_by_value: Vec<Vec<Slot>> = vec![Vec::new()];
         // Rank 0 is the empty board, which is no position.
-        Cursor::new(prefix, tile.ranks.start.max(1)).read_to(tile.ranks.end, |stretch| {
+        prefix.read(tile.ranks.start.max(1)..tile.ranks.end, |stretch| {
             match stretch {
                 Stretch::PPositions { ranks, .. } => {
                     slots_by_value[0].extend(ranks.iter().map(|&rank| slot_of(rank)));
@@ -47,7 +46,7 @@ impl Tiling<'_> {
         tile: &Tile,
         lists: &SlotLists,
         kind: Kind,
-        output: &mut dyn Output,
+        output: &mut dyn Sink,
     ) -> Result<()> {
         let lines = &self.layout.levels[tile.free_rows].line_ranks;
         let (start, end) = (tile.ranks.start, tile.ranks.end);

@@ -5,7 +5,6 @@
 //! later heap have the same images as those of the heap one period before it. The proof of a
 //! quotient sees no more of a heap than that, so it extends to all heaps.
 
-#[cfg(feature = "cli")]
 mod lost_heaps;
 mod moves;
 #[cfg(test)]
@@ -13,13 +12,13 @@ mod tests;
 
 use std::iter::successors;
 
-#[cfg(feature = "cli")]
-pub use self::lost_heaps::lost_heaps_in_words;
+use self::lost_heaps::lost_heaps_in_words;
 use super::solve::Values;
 use super::solve::period::Theorem;
 use super::{HeapMove, HeapRules};
 use crate::budget::{Budget, Stop};
-use crate::tables::{Numbered, Numbering, Visit};
+use crate::error::Result;
+use crate::games::traits::{Numbered, Numbering, Visit};
 use crate::theory::misere::{Element, HeapGame, OptionGroup, Quotient, VisitGroup, VisitOption};
 use crate::theory::{Heap, Nimber, Period};
 
@@ -56,6 +55,10 @@ impl Numbered for HeapRules {
         let theorem = Theorem::of(self)?;
         theorem.prove(&images.iter().map(|image| Nimber(image.0.into())).collect::<Values>())
     }
+
+    fn lost_in_words(&self, quotient: &Quotient) -> Option<String> {
+        Some(lost_heaps_in_words(quotient))
+    }
 }
 
 impl Numbering<Self> for HeapRules {
@@ -75,7 +78,8 @@ impl Numbering<Self> for HeapRules {
         others: Element,
         budget: &Budget,
         visit: Visit<'_, HeapMove>,
-    ) -> Result<(), Stop> {
-        moves::winning_moves(self, quotient, *heap, others, budget, visit)
+    ) -> Result<()> {
+        self.check_moves_fit(*heap, budget)?;
+        Ok(moves::winning_moves(self, quotient, *heap, others, budget, visit)?)
     }
 }

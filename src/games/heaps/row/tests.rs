@@ -57,7 +57,7 @@ proptest! {
     ) {
         let position: Position = format!("{game}:{row}").parse().unwrap();
         prop_assert_eq!(position.to_string(), format!("{game}:{row}"));
-        let (mut tablebase, known) = (Tablebase::starter().unwrap(), &mut HashMap::new());
+        let (tablebase, known) = (Tablebase::starter().unwrap(), &mut HashMap::new());
         let mut expected = plain_moves(&game, &row);
         for moves in [MoveChoice::All, MoveChoice::Winning] {
             let answer = tablebase.query(&position, &Query { play, moves, ..Query::default() });

@@ -1,8 +1,6 @@
 //! What computing a heap game's values costs.
 
-use std::time::Duration;
-
-use super::formula::Formula;
+use super::formula::HeapFormula;
 use super::period::Theorem;
 use crate::budget::Cost;
 use crate::games::heaps::{HeapRules, SubtractionSet};
@@ -16,18 +14,18 @@ struct Growth {
 
 /// A search that went from one number of values to another, and how long that took.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
+pub struct Pace {
     pub from: u64,
     pub to: u64,
-    pub time: Duration,
+    pub seconds: f64,
 }
 
 /// The least that it costs to go from `known` values to `last`, if no period turns up.
 pub fn least(rules: &HeapRules, known: u64, last: Heap) -> Cost {
     let count = last.0 as f64 + 1.0;
     let new = (count - known as f64).max(0.0);
-    let (bytes, seconds) = match (Formula::of(rules), rules) {
-        (Some(Formula::Nim | Formula::Lasker), _) => (4.0, 1e-9),
+    let (bytes, seconds) = match (HeapFormula::of(rules), rules) {
+        (Some(HeapFormula::Nim | HeapFormula::Lasker), _) => (4.0, 1e-9),
         (_, HeapRules::Grundy) => (2.0, 2e-8),
         (_, HeapRules::Subtraction(set)) => match **set {
             SubtractionSet::Squares => (2.0, count.sqrt() * 2e-11),
@@ -52,14 +50,14 @@ fn tries_every_split(rules: &HeapRules) -> bool {
 }
 
 /// What would probably be enough to reach `last`. A search that fell short tells the real speed.
-pub fn enough(rules: &HeapRules, last: Heap, effort: Effort) -> Cost {
+pub fn enough(rules: &HeapRules, last: Heap, pace: Pace) -> Cost {
     let Growth { mut seconds, power } = growth(rules);
     let work = |from: u64, to: u64| (to as f64).powf(power) - (from as f64).powf(power);
-    if effort.time >= Duration::from_millis(50) && effort.to > effort.from {
-        seconds = effort.time.as_secs_f64() / work(effort.from, effort.to);
+    if pace.seconds >= 0.05 && pace.to > pace.from {
+        seconds = pace.seconds / work(pace.from, pace.to);
     }
     let memory = least(rules, 0, last).memory.0 as f64 * 1.25;
-    Cost::new(memory, seconds * work(effort.from.min(last.0), last.0 + 1))
+    Cost::new(memory, seconds * work(pace.from.min(last.0), last.0 + 1))
 }
 
 /// Rough figures for one core, and for a game that shows neither a period nor a sparse space.

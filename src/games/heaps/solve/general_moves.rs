@@ -14,7 +14,7 @@ use crate::theory::{Heap, Nimber, Period};
 const STEPS_BEFORE_KNAPSACK: u64 = if cfg!(test) { 40 } else { 1 << 20 };
 
 /// The values that the search reads: up to the heap, or through one period.
-pub struct Search<'a> {
+pub struct MoveSearch<'a> {
     pub code: &'a Code<GeneralDigit>,
     pub values: &'a Values,
     pub period: Option<Period>,
@@ -30,7 +30,7 @@ struct Place {
     no_hit_from: u64,
 }
 
-impl Search<'_> {
+impl MoveSearch<'_> {
     /// Calls `visit` with each move, until it returns `false`.
     pub fn moves_to(
         &self,

@@ -136,7 +136,7 @@ impl Knapsack {
             memory::filled(0, (sets.levels * words).saturating_mul(totals), budget)
         };
         self.distinct.bits = empty(&self.distinct, budget)?;
-        self.varied.bits = empty(&self.varied, &budget.beside(self.memory()))?;
+        self.varied.bits = empty(&self.varied, &budget.less_memory(self.memory()))?;
         (self.distinct.totals, self.varied.totals) = (totals, totals);
         Ok(())
     }

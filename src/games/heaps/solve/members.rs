@@ -8,7 +8,8 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 

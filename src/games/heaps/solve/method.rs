@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 use fearless_simd::Level;
 
-use super::formula::Formula;
+use super::formula::HeapFormula;
 use super::general::General;
 use super::members::Members;
 use super::octal::Octal;
@@ -19,7 +19,7 @@ use crate::theory::Heap;
 const MOST_SPLITTING_TAKES: usize = 32;
 
 pub enum Method {
-    Formula(Formula),
+    Formula(HeapFormula),
     Octal(Box<Octal>),
     General(Box<General>),
     Window(Window),
@@ -29,7 +29,7 @@ pub enum Method {
 
 impl Method {
     pub fn fastest(rules: &HeapRules, vectors: Level) -> Self {
-        if let Some(formula) = Formula::of(rules) {
+        if let Some(formula) = HeapFormula::of(rules) {
             Self::Formula(formula)
         } else if let Some(splits) = Splits::of(rules, vectors)
             && splitting_takes(rules) <= MOST_SPLITTING_TAKES
@@ -44,7 +44,7 @@ impl Method {
     pub fn general(rules: &HeapRules, vectors: Level) -> Self {
         let general = |code| Self::General(Box::new(General::new(code)));
         match rules {
-            HeapRules::Nim => Self::Formula(Formula::Nim),
+            HeapRules::Nim => Self::Formula(HeapFormula::Nim),
             HeapRules::Grundy => general(Code::grundy()),
             HeapRules::Code(code) => general(code.generalised()),
             HeapRules::Generalised(code) => general(code.generalised()),
@@ -54,7 +54,7 @@ impl Method {
                     Self::Window(Window::new(Span::complement(excluded).collect()))
                 }
                 SubtractionSet::Primes => Self::Primes(Primes::default()),
-                SubtractionSet::ProperDivisors => Self::Formula(Formula::ProperDivisors),
+                SubtractionSet::ProperDivisors => Self::Formula(HeapFormula::ProperDivisors),
                 SubtractionSet::Squares
                 | SubtractionSet::Cubes
                 | SubtractionSet::Fibonacci
@@ -81,7 +81,7 @@ impl Method {
         count: Index,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        reserve(values, count, &budget.beside(self.memory()))?;
+        reserve(values, count, &budget.less_memory(self.memory()))?;
         match self {
             Self::Formula(formula) => push_each(values, count, budget, |values, _| {
                 let value = formula.value(Heap(values.len() as u64));
@@ -124,7 +124,7 @@ fn push_each(
     budget: &Budget,
     mut next: impl FnMut(&Values, &Budget) -> Result<u32, Stop>,
 ) -> Result<(), Stop> {
-    let mut spare = budget.beside(values.memory_at(count));
+    let mut spare = budget.less_memory(values.memory_at(count));
     for heap in values.len()..count {
         let value = next(values, &spare)?;
         if value > Small::MAX.into()
@@ -134,7 +134,7 @@ fn push_each(
             memory::reserve(&mut wide, count, &spare)?;
             wide.extend(narrow.iter().map(|&value| u32::from(value)));
             *values = Values::Wide(wide);
-            spare = budget.beside(values.memory_at(count));
+            spare = budget.less_memory(values.memory_at(count));
         }
         values.push(value);
         if heap % 256 == 0 {

@@ -96,7 +96,7 @@ impl HeapSolver {
 
     /// The period, if the values repeat without a saltus.
     #[cfg(test)]
-    pub fn period(&self) -> Option<crate::theory::Period> {
+    pub fn exact_period(&self) -> Option<crate::theory::Period> {
         self.periodicity().and_then(Periodicity::exact)
     }
 

@@ -37,7 +37,7 @@ impl Primes {
         }
         while self.sieve.end() <= heap {
             budget.check()?;
-            self.sieve.extend(&budget.beside(self.list_memory))?;
+            self.sieve.extend(&budget.less_memory(self.list_memory))?;
         }
         let near = [2, 3].map(|prime| heap.checked_sub(prime).map(|rest| values.get(rest)));
         let is_reached = |(value, lists): &(u32, &[Vec<u32>; WHEEL])| {
@@ -55,7 +55,11 @@ impl Primes {
         let list = &mut self.heaps[value][self.listed % WHEEL];
         if list.len() == list.capacity() {
             let before = memory::held(list);
-            memory::reserve(list, list.len() + 1, &budget.beside(ByteSize(used.0 - before.0)))?;
+            memory::reserve(
+                list,
+                list.len() + 1,
+                &budget.less_memory(ByteSize(used.0 - before.0)),
+            )?;
             self.list_memory += memory::held(list).0 - before.0;
         }
         list.push(u32::try_from(self.listed / WHEEL).map_err(|_| Stop::Memory)?);

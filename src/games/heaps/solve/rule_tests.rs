@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 
-use super::formula::Formula;
-use super::general_moves::Search;
+use super::formula::HeapFormula;
+use super::general_moves::MoveSearch;
 use super::*;
 use crate::budget::Limits;
 use crate::games::heaps::{HeapMove, SubtractionSet};
@@ -68,7 +68,12 @@ fn moves_found(
 ) -> Vec<HeapMove> {
     let HeapRules::Generalised(code) = rules else { panic!("{rules} is an ordinary code") };
     let budget = Budget::start(Limits::default());
-    let search = Search { code, values: solver.values(), period: solver.period(), budget: &budget };
+    let search = MoveSearch {
+        code,
+        values: solver.values(),
+        period: solver.exact_period(),
+        budget: &budget,
+    };
     let mut found = Vec::new();
     let mut visit = |step| {
         found.push(step);
@@ -118,7 +123,7 @@ fn only_digits_of_bounded_counts_and_any_sizes_get_a_period() {
     for code in ["0.6=", "0.3F!", "0.{1,3+}", "{2+}=.0", "0.3!3{2}?"] {
         assert_eq!(solved(&heap_rules(code), 300).periodicity(), None, "{code}");
     }
-    let period = solved(&heap_rules("{2,4}.0"), 300).period();
+    let period = solved(&heap_rules("{2,4}.0"), 300).exact_period();
     assert_eq!(period, Some(Period { preperiod: Heap(1), length: 2 }));
 }
 
@@ -151,7 +156,7 @@ fn ranges_hold_at_the_largest_sizes() {
     for (name, value) in
         [("sub(1..)", top), ("sub(2^63-1)", 1), ("sub(1..2^63-1)", top), ("sub(2^62..)", 1)]
     {
-        let formula = Formula::of(&heap_rules(name)).unwrap();
+        let formula = HeapFormula::of(&heap_rules(name)).unwrap();
         assert_eq!(formula.value(Heap::MAX), Nimber(value), "{name}");
         assert!(formula.moves_to(Heap::MAX, Nimber::ZERO).next().is_some(), "{name}");
         assert_eq!(
@@ -159,7 +164,7 @@ fn ranges_hold_at_the_largest_sizes() {
             [(Nimber(value), 1)]
         );
     }
-    let counts = Formula::ProperDivisors.histogram(Heap(0)..=Heap::MAX).map(|(_, count)| count);
+    let counts = HeapFormula::ProperDivisors.histogram(Heap(0)..=Heap::MAX).map(|(_, count)| count);
     assert_eq!(counts.sum::<u64>(), top + 1);
 }
 
@@ -218,7 +223,7 @@ proptest! {
     ) {
         let rules = heap_rules(&code);
         let solver = solved(&rules, 36);
-        if solver.period().is_some() {
+        if solver.exact_period().is_some() {
             let values = by_definition(&rules, 48);
             prop_assert_eq!(&sequence(&solver, 48), &values);
             let walked = rules.moves(Heap(48)).filter(|step| value_after(&values, step).0 == target);
@@ -236,7 +241,7 @@ proptest! {
         target in 0..8_u64,
     ) {
         let rules = heap_rules(&name);
-        let (formula, values) = (Formula::of(&rules).unwrap(), by_definition(&rules, 70));
+        let (formula, values) = (HeapFormula::of(&rules).unwrap(), by_definition(&rules, 70));
         let value = |heap: u64| Nimber(values[heap as usize]);
         prop_assert!((0..=70).all(|heap| formula.value(Heap(heap)) == value(heap)));
         let is_shown = |heap: &Heap| heap.0 <= 70;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x32};
 use fearless_simd_macros::simd;
 
 use super::{Index, Small};

@@ -85,7 +85,11 @@ impl Window {
     fn tally_up_to(&mut self, value: u32, budget: &Budget) -> Result<(), Stop> {
         let count = value as usize + 1;
         // The queue can come to hold every value, and takes a quarter of what the tallies take.
-        memory::reserve(&mut self.tallies, count, &budget.beside(ByteSize(budget.memory().0 / 5)))?;
+        memory::reserve(
+            &mut self.tallies,
+            count,
+            &budget.less_memory(ByteSize(budget.memory().0 / 5)),
+        )?;
         let room = self.tallies.capacity() - self.unreached.len();
         self.unreached.try_reserve_exact(room).map_err(|_| Stop::Memory)?;
         self.unreached.extend((self.tallies.len() as u32..=value).map(Reverse));

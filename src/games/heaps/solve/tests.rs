@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
-use super::formula::Formula;
+use super::formula::HeapFormula;
 use super::*;
 use crate::testing::{any_heap_rules, heap_rules, seeded};
-use crate::theory::Period;
-use crate::theory::Solver;
+use crate::theory::{Period, Solver};
 
 fn solved(rules: &HeapRules, known: Values, last: u64, vectors: Level) -> HeapSolver {
     let mut solver = HeapSolver::with_vectors(rules, known, vectors);
@@ -34,7 +33,11 @@ fn long_periods_are_proved_as_published() {
         ("kayles", 71, 12),
     ] {
         let solver = solved(&heap_rules(name), Values::default(), 1 << 40, Level::new());
-        assert_eq!(solver.period(), Some(Period { preperiod: Heap(preperiod), length }), "{name}");
+        assert_eq!(
+            solver.exact_period(),
+            Some(Period { preperiod: Heap(preperiod), length }),
+            "{name}"
+        );
     }
 }
 
@@ -42,17 +45,21 @@ fn long_periods_are_proved_as_published() {
 fn a_period_that_only_seems_to_hold_is_not_claimed() {
     for (name, last) in [("0.4", 2), ("kayles", 166), ("sub(1,2,1000)", 999), ("grundy", 2)] {
         assert_eq!(
-            solved(&heap_rules(name), Values::default(), last, Level::new()).period(),
+            solved(&heap_rules(name), Values::default(), last, Level::new()).exact_period(),
             None,
             "{name}"
         );
     }
-    assert!(solved(&heap_rules("kayles"), Values::default(), 167, Level::new()).period().is_some());
+    assert!(
+        solved(&heap_rules("kayles"), Values::default(), 167, Level::new())
+            .exact_period()
+            .is_some()
+    );
 }
 
 #[test]
 fn formulas_list_the_same_heaps_as_walking() {
-    for formula in [Formula::Nim, Formula::Lasker, Formula::ProperDivisors] {
+    for formula in [HeapFormula::Nim, HeapFormula::Lasker, HeapFormula::ProperDivisors] {
         let value = |heap| formula.value(Heap(heap));
         for first in 0..20 {
             let is_shown = |heap: &Heap| heap.0 < 70;
@@ -93,7 +100,7 @@ proptest! {
     #[test]
     fn a_proved_period_is_least_and_holds_far_past_its_proof(rules in any_heap_rules()) {
         let mut solver = solved(&rules, Values::default(), 300, Level::new());
-        if let Some(period) = solver.period() {
+        if let Some(period) = solver.exact_period() {
             solver.compute(1200, &Budget::unlimited()).unwrap();
             let value = |heap: u64| solver.values().get(heap as usize);
             let (from, length) = (period.preperiod.0, period.length);
@@ -110,7 +117,7 @@ proptest! {
     #[test]
     fn formulas_find_the_same_moves_as_walking(heap in 0..200_u64, target in 0..260_u64) {
         for rules in ["nim", "lasker", "sub(proper-divisors)"].map(heap_rules) {
-            let formula = Formula::of(&rules).unwrap();
+            let formula = HeapFormula::of(&rules).unwrap();
             for target in [target, target % 8].map(Nimber) {
                 let value = |step: &crate::HeapMove| {
                     step.leave().iter().map(|&part| formula.value(part)).sum::<Nimber>()

@@ -10,9 +10,8 @@ use super::HeapRules;
 use super::solve::Census;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::store::{Stored, ValueTable};
-use crate::tables::{Summary, Tables};
-use crate::theory::{Nimber, Periodicity};
+use crate::games::traits::{Known, Notation, Stretch, Summary};
+use crate::theory::Periodicity;
 
 /// How many values are read at once.
 const CHUNK: u64 = 1 << 14;
@@ -20,16 +19,19 @@ const CHUNK: u64 = 1 << 14;
 /// Reads the values of some heaps.
 type Read<'a> = &'a mut dyn FnMut(Range<u64>) -> Result<Vec<u32>>;
 
-pub fn of_table(rules: &HeapRules, stored: &Stored, budget: &Budget) -> Result<Summary> {
-    let mut table = ValueTable::new(stored.clone());
-    table.stream();
+pub fn of_table(rules: &HeapRules, table: &dyn Known, budget: &Budget) -> Result<Summary> {
     let mut read = |heaps: Range<u64>| {
         budget.check()?;
-        let mut values = vec![Nimber::ZERO; (heaps.end - heaps.start) as usize];
-        table.fill(heaps.start, &mut values)?;
-        Ok(values.iter().map(|value| value.0 as u32).collect())
+        let mut all = Vec::new();
+        table.read(heaps, |stretch| {
+            if let Stretch::Values { values, .. } = stretch {
+                all.extend_from_slice(values);
+            }
+            Ok(())
+        })?;
+        Ok(all)
     };
-    summarise(rules, stored.table.extent, stored.table.period, budget, &mut read)
+    summarise(rules, table.end(), table.period(), budget, &mut read)
 }
 
 fn chunks(heaps: Range<u64>) -> impl Iterator<Item = Range<u64>> {

@@ -39,12 +39,12 @@ use crate::theory::Nimber;
 
 /// Answers questions about canonical pieces, and remembers its work for as long as they fit the
 /// same arena.
-pub struct Search {
+pub struct NimberSearch {
     rules: Rules,
     current: Option<Site>,
 }
 
-impl Search {
+impl NimberSearch {
     pub fn new(rules: Rules) -> Self {
         Self { rules, current: None }
     }

@@ -13,7 +13,7 @@ use super::bits::Bits;
 use super::graph::Graph;
 use super::grid::Grid;
 use super::rules::{Region, Rule, Rules};
-use super::search::Search;
+use super::search::NimberSearch;
 use super::state::Sides;
 use crate::budget::{Budget, Limits};
 use crate::theory::{ImpartialGame, Nimber, Solver};
@@ -73,7 +73,12 @@ fn plain_value(rules: &Rules, region: Region) -> Nimber {
     solver.value(&region.places.members().collect()).unwrap()
 }
 
-fn searched_value(search: &mut Search, rules: &Rules, region: Region, budget: &Budget) -> Nimber {
+fn searched_value(
+    search: &mut NimberSearch,
+    rules: &Rules,
+    region: Region,
+    budget: &Budget,
+) -> Nimber {
     rules.pieces(region).into_iter().map(|piece| search.value(piece, budget).unwrap()).sum()
 }
 

@@ -1,12 +1,12 @@
 use super::super::book::Book;
-use super::super::fact::Fact;
 use super::super::proof::Prover;
 use super::super::strategy::Task;
 use super::*;
 use crate::testing::on_threads;
+use crate::theory::Fact;
 
 fn proof_of(rules: &Rules, region: Region) -> Book {
-    let (search, budget) = (&mut Search::new(rules.clone()), &Budget::unlimited());
+    let (search, budget) = (&mut NimberSearch::new(rules.clone()), &Budget::unlimited());
     let mut book = Book::default();
     Prover::new(rules, search, &mut book, budget)
         .perform(&Task::Value(rules.pieces(region)))

@@ -1,12 +1,11 @@
 use std::path::Path;
 
-use super::super::Placement;
 use super::super::book::Book;
-use super::super::fact::Fact;
 use super::super::proof::Prover;
-use super::super::strategy;
+use super::super::{Placement, strategy};
 use super::*;
 use crate::store::{NewFile, Store};
+use crate::theory::Fact;
 use crate::{Build, Database, Depth, Error, Job, MoveChoice, Outcome, Position, Query, Sources};
 
 fn built(path: &Path, ruleset: &str, to: &str) -> Database {
@@ -26,8 +25,8 @@ fn a_game_is_won_from_the_file_after_any_first_move() {
         "not all is stored"
     );
     let database = built(&folder.path().join("games.db"), "cram", "3x9");
-    let mut tablebase = database.tablebase().unwrap();
-    let mut ask = |position: &Position, sources, moves| {
+    let tablebase = database.tablebase().unwrap();
+    let ask = |position: &Position, sources, moves| {
         let answer = tablebase.query(position, &Query { sources, moves, ..Query::default() });
         let answer = answer.unwrap();
         let results = answer.moves.iter().flatten().map(|listed| listed.result(position));
@@ -54,9 +53,10 @@ fn a_game_is_won_from_the_file_after_any_first_move() {
 fn a_task_that_is_stopped_leaves_the_book_as_it_was() {
     let (rules, start) = (&on_boards(Rule::Arc), full_board(3, 9));
     let book_with_first_limit = |first_limit: Duration| {
-        let (mut search, mut book, mut stops) = (Search::new(rules.clone()), Book::default(), 0);
+        let (mut search, mut book, mut stops) =
+            (NimberSearch::new(rules.clone()), Book::default(), 0);
         for task in strategy::tasks(rules, start, Nimber(1), &Budget::unlimited()).unwrap() {
-            let hurried = Budget::unlimited().at_most(first_limit);
+            let hurried = Budget::unlimited().for_at_most(first_limit);
             stops += u32::from(
                 Prover::new(rules, &mut search, &mut book, &hurried).perform(&task).is_err(),
             );

@@ -1,13 +1,13 @@
 use bytesize::ByteSize;
 
-use super::super::fact::Fact;
 use super::super::formula::formula;
 use super::*;
 use crate::budget::{CancelToken, Stop};
 use crate::testing::on_threads;
+use crate::theory::Fact;
 
 /// Asks for outcomes before the value, so that the search goes on from partial knowledge.
-fn check(search: &mut Search, rules: &Rules, region: Region, rng: &mut Rng) {
+fn check(search: &mut NimberSearch, rules: &Rules, region: Region, rng: &mut Rng) {
     let (expected, budget) = (plain_value(rules, region), Budget::unlimited());
     for guess in [0; 3].map(|_| Nimber(rng.u64(..6))) {
         let is_equal = search.sum_equals(&rules.pieces(region), guess, &budget).unwrap();
@@ -20,7 +20,7 @@ fn check(search: &mut Search, rules: &Rules, region: Region, rng: &mut Rng) {
 fn random_boards_have_the_plain_values() {
     let mut rng = Rng::with_seed(1939);
     for rules in RULES.map(on_boards) {
-        let mut search = Search::new(rules.clone());
+        let mut search = NimberSearch::new(rules.clone());
         for case in 0..300 {
             if case % 4 == 0 {
                 search.clear();
@@ -35,7 +35,7 @@ fn random_graphs_have_the_plain_values() {
     let mut rng = Rng::with_seed(1939);
     for rule in RULES.repeat(60) {
         let (rules, region) = random_graph(&mut rng, rule);
-        check(&mut Search::new(rules.clone()), &rules, region, &mut rng);
+        check(&mut NimberSearch::new(rules.clone()), &rules, region, &mut rng);
     }
 }
 
@@ -48,7 +48,7 @@ fn long_boards_have_the_plain_values() {
             let teeth = [1, rng.u32(..rows), rows - 2].map(|row| 2 * row + 1);
             let places = u128::of((0..rows).map(|row| 2 * row).chain(teeth));
             let region = Region::on_grid(Grid::new(2), places);
-            check(&mut Search::new(rules.clone()), &rules, region, &mut rng);
+            check(&mut NimberSearch::new(rules.clone()), &rules, region, &mut rng);
         }
     }
 }
@@ -92,7 +92,7 @@ fn published_values_are_found_on_any_number_of_threads() {
     ];
     for ((rules, region), expected) in cases {
         for threads in [1, 3] {
-            let mut search = Search::new(rules.clone());
+            let mut search = NimberSearch::new(rules.clone());
             let value = || searched_value(&mut search, &rules, region, &Budget::unlimited());
             assert_eq!(on_threads(threads, value), Nimber(expected), "{region:?}");
         }
@@ -103,7 +103,7 @@ fn published_values_are_found_on_any_number_of_threads() {
 fn a_full_table_stays_within_the_limit_and_gives_the_same_value() {
     let rules = on_boards(Rule::Arc);
     let budget = Budget::start(Limits { time: Duration::MAX, memory: 200_000 });
-    let mut search = Search::new(rules.clone());
+    let mut search = NimberSearch::new(rules.clone());
     let value = || searched_value(&mut search, &rules, full_board(4, 7), &budget);
     assert_eq!(on_threads(2, value), Nimber(3));
     assert!(search.memory() <= ByteSize(200_000));
@@ -112,11 +112,14 @@ fn a_full_table_stays_within_the_limit_and_gives_the_same_value() {
 #[test]
 fn a_stopped_search_can_go_on() {
     let (rules, token) = (on_boards(Rule::Arc), CancelToken::default());
-    let (mut search, board) = (Search::new(rules), full_board(7, 4));
+    let (mut search, board) = (NimberSearch::new(rules), full_board(7, 4));
     token.cancel();
     let cancelled = Budget::unlimited().cancelled_by(&token);
     assert_eq!(search.value(board, &cancelled), Err(Stop::Interrupted));
-    assert_eq!(search.value(board, &Budget::unlimited().at_most(Duration::ZERO)), Err(Stop::Time));
+    assert_eq!(
+        search.value(board, &Budget::unlimited().for_at_most(Duration::ZERO)),
+        Err(Stop::Time)
+    );
     assert_eq!(search.value(board, &Budget::unlimited()), Ok(Nimber(3)));
 }
 
@@ -124,8 +127,12 @@ fn a_stopped_search_can_go_on() {
 fn twins_make_complete_graphs_easy() {
     for order in [126, 128] {
         let (rules, all) = on_graph(Rule::Arc, order, |_, _| true);
-        let value =
-            searched_value(&mut Search::new(rules.clone()), &rules, all, &Budget::unlimited());
+        let value = searched_value(
+            &mut NimberSearch::new(rules.clone()),
+            &rules,
+            all,
+            &Budget::unlimited(),
+        );
         assert_eq!(value, Nimber(u64::from(order / 2 % 2)));
     }
 }

@@ -68,7 +68,7 @@ impl QuotientBuilder {
     /// Adds heaps until there are `heaps` of them. With an infinite quotient only the budget ends it.
     pub fn extend(&mut self, game: &dyn HeapGame, heaps: u64, budget: &Budget) -> Result<(), Stop> {
         while (self.quotient.images.len() as u64) < heaps {
-            let beside_solver = budget.beside(self.solver.meter.used());
+            let beside_solver = budget.less_memory(self.solver.meter.used());
             let Some(proof) = &mut self.proof else {
                 self.prove_resumed(game, &beside_solver)?;
                 continue;
@@ -96,7 +96,7 @@ impl QuotientBuilder {
 
     /// Adds a heap that acts like no element of the monoid.
     fn solve_with_next(&mut self, game: &dyn HeapGame, budget: &Budget) -> Result<(), Stop> {
-        let budget = &budget.beside(self.proof_memory());
+        let budget = &budget.less_memory(self.proof_memory());
         let next = Heap(self.quotient.images.len() as u64);
         self.core.insert(next);
         loop {
@@ -107,7 +107,7 @@ impl QuotientBuilder {
             let is_exact = next <= self.exact_below;
             let slice_limit = FIRST_SLICE_LIMIT.max(2 * self.exact_below.0 as usize);
             let max_slices = if is_exact { Monoid::MAX_ORDER } else { slice_limit };
-            let options = guess.options(game, &budget.beside(self.solver.meter.used()))?;
+            let options = guess.options(game, &budget.less_memory(self.solver.meter.used()))?;
             let (monoid, core_images) = match self.solver.quotient(options, max_slices, budget) {
                 Ok(solved) => solved,
                 Err(Unsolved::Stopped(stop)) => return Err(stop),
@@ -118,7 +118,7 @@ impl QuotientBuilder {
                 }
             };
             let images = guess.images(&monoid, &core_images);
-            let mut proof = Proof::new(&monoid, &budget.beside(self.solver.meter.used()))?;
+            let mut proof = Proof::new(&monoid, &budget.less_memory(self.solver.meter.used()))?;
             let refused = self.refused_heaps(game, &mut proof, &images)?;
             if refused.is_empty() {
                 self.quotient = Quotient { monoid, images, period: None };

@@ -4,6 +4,7 @@ use super::*;
 use crate::error::Error;
 use crate::games::Component;
 use crate::games::chomp::{Chomp, next_shape};
+use crate::games::traits::{Chunk, Known, nothing_known};
 use crate::testing::{every_vector_level, on_threads, plain_solver, seeded};
 
 fn plainly_solved(ranking: &Ranking, kind: Kind) -> Entries {
@@ -21,9 +22,11 @@ fn plainly_solved(ranking: &Ranking, kind: Kind) -> Entries {
 fn run(
     method: Method,
     ranking: &Ranking,
-    known: SharedPrefix,
+    known: SharedKnown,
     output: &mut PlainTable,
 ) -> Result<()> {
+    // A sink starts with only what it has saved.
+    *output = output.cut_to(output.end - output.end % BLOCK);
     solve_by(method, Level::new(), ranking, output.kind, known, &Budget::unlimited(), output)
 }
 
@@ -103,7 +106,7 @@ fn a_resumed_box_reads_only_the_tiles_that_it_needs() {
 fn a_failed_read_ends_every_thread_with_its_error() {
     struct Unreadable(Rank);
 
-    impl Prefix for Unreadable {
+    impl Known for Unreadable {
         fn end(&self) -> Rank {
             self.0
         }

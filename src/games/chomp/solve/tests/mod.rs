@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::subshapes::Subshapes;
 use super::*;
 use crate::games::chomp::Shape;
+use crate::games::traits::{Chunk, Known, nothing_known};
 use crate::theory::Nimber;
 
 /// Ascending: the P-positions with value 0, or every shape with its value.
@@ -38,7 +39,7 @@ impl PlainTable {
     }
 }
 
-impl Prefix for PlainTable {
+impl Known for PlainTable {
     fn end(&self) -> Rank {
         self.end
     }
@@ -59,11 +60,7 @@ impl Prefix for PlainTable {
     }
 }
 
-impl Output for PlainTable {
-    fn end(&self) -> Rank {
-        self.end
-    }
-
+impl Sink for PlainTable {
     fn push(&mut self, stretch: Stretch<'_>) -> Result<()> {
         match stretch {
             Stretch::PPositions { ranks, end } => {
@@ -80,7 +77,7 @@ impl Output for PlainTable {
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<SharedPrefix> {
+    fn flush(&mut self) -> Result<SharedKnown> {
         Ok(Arc::new(self.cut_to(self.end - self.end % BLOCK)))
     }
 }

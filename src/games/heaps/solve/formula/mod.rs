@@ -10,7 +10,7 @@ use crate::games::heaps::{Digit, HeapMove, HeapRules, Span, SubtractionSet};
 use crate::theory::{Heap, Nimber};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Formula {
+pub enum HeapFormula {
     Nim,
     Lasker,
     ProperDivisors,
@@ -21,7 +21,7 @@ pub enum Formula {
 /// No power of 2 is a multiple of 3, so the powers have the values of taking 1 or 2.
 const ONE_OR_TWO: TakeRange = TakeRange::new(Span { first: 1, last: 2 });
 
-impl Formula {
+impl HeapFormula {
     pub fn of(rules: &HeapRules) -> Option<Self> {
         match rules {
             HeapRules::Nim => Some(Self::Nim),

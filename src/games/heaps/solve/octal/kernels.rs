@@ -1,14 +1,12 @@
 //! Chooses the kernel for the next heaps, from the values so far and from measured speed.
 
-use std::time::Instant;
-
 use bytesize::ByteSize;
 
 use super::batched::{self, Mode};
-use super::race::Race;
 use super::strided::{Method, Strided};
 use super::{Index, Mask, Small, Space};
 use crate::budget::Budget;
+use crate::race::{Race, Stopwatch};
 
 /// The kernels, with what they have learnt about a game.
 pub struct Kernels {
@@ -53,7 +51,7 @@ impl Kernels {
         } else if space.rare.len() > heap / 4 {
             batched::extend(space, Mode::Dense, values, count);
         } else {
-            let clock = Instant::now();
+            let clock = Stopwatch::start();
             batched::extend(space, self.modes.runner(), values, count);
             self.modes.record(clock.elapsed());
         }

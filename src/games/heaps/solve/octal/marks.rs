@@ -7,7 +7,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use fearless_simd_macros::simd;
 
 use super::{Index, LARGEST_CEILING, Part, Small};

@@ -7,7 +7,6 @@ mod batched;
 mod kernels;
 mod marks;
 mod mask;
-mod race;
 mod stream;
 mod strided;
 #[cfg(test)]

@@ -6,12 +6,12 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::batched::Mode;
-use super::race::Race;
 use super::strided::{Method, Strided};
 use super::*;
 use crate::error::Result;
 use crate::games::heaps::solve::Values;
 use crate::games::heaps::solve::period::Theorem;
+use crate::race::Race;
 use crate::testing::{every_vector_level, heap_rules, on_threads, seeded};
 use crate::theory::Heap;
 

@@ -16,6 +16,7 @@
 //! that part can grow by a long period, and the value grows with it. An option y + z + z also stays
 //! an option of every larger heap of the same parity, since z can grow.
 
+use bytesize::ByteSize;
 use fixedbitset::FixedBitSet;
 
 use super::Progression;
@@ -23,7 +24,6 @@ use super::bit_pattern::ODD_PART_LIMIT;
 use crate::budget::{Budget, Stop};
 use crate::games::heaps::solve::{Index, memory};
 use crate::games::heaps::{Code, Digit};
-use bytesize::ByteSize;
 
 /// Lifting is tried with the block, and with this many doublings of it.
 const DOUBLINGS: u32 = 6;

@@ -8,7 +8,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 use super::{GROUP, Index, Small};
 

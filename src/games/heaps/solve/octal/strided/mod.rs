@@ -13,8 +13,6 @@ mod planes;
 mod sliced;
 mod witnesses;
 
-use std::time::Instant;
-
 use bytesize::ByteSize;
 
 use self::certify::Certifier;
@@ -22,9 +20,9 @@ use self::marked::MarkedGuesser;
 use self::planes::{Load, Planes};
 use self::sliced::SlicedGuesser;
 use super::marks::among;
-use super::race::Race;
 use super::{Index, Mask, Part, Probe, Small, Space, Splits};
 use crate::budget::Budget;
+use crate::race::{Race, Stopwatch};
 use crate::threads;
 
 /// Heaps in one 512-bit vector, less two bytes that shifting uses up.
@@ -161,7 +159,7 @@ impl Strided {
     ) -> Result<(), Index> {
         let Self { planes, certifier, guesser, certified, .. } = self;
         let method = if SlicedGuesser::suits(space) { race.runner() } else { Method::Marked };
-        let clock = Instant::now();
+        let clock = Stopwatch::start();
         guesser.take_if(|(current, _)| *current != method);
         let (_, guesser) = guesser.get_or_insert_with(|| match method {
             Method::Marked => (method, Guesser::Marked(MarkedGuesser::new(space, values))),

@@ -1,6 +1,7 @@
 //! One bitmap for each value, over a window of recent heaps: bit n of plane v says G(n) = v.
 
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
 
 use super::{Index, STRIDE, Small};
 

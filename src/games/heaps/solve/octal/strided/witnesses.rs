@@ -4,7 +4,8 @@
 
 use std::cmp::Reverse;
 
-use fearless_simd::{dispatch, prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 

@@ -3,7 +3,8 @@
 //! They read no recent values, so they are done a stride ahead, with the values shared out among
 //! the threads.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 

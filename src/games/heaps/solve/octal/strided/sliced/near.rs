@@ -6,7 +6,8 @@
 
 use std::cmp::Reverse;
 
-use fearless_simd::{dispatch, prelude::*, u16x32, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x32, u64x8};
 use fearless_simd_macros::simd;
 
 use super::sweep::Sweep;

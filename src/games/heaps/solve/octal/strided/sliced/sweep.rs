@@ -6,7 +6,8 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::{BLOCK, Index, Load, Mask, Part, Planes, Small, Space, View, unite};
 

@@ -1,0 +1,99 @@
+//! An answer as every front end shows it: its fields, its words and its pictures.
+
+mod advice;
+mod explanation;
+mod fields;
+mod picture;
+pub mod words;
+
+pub use self::advice::Advice;
+use crate::engine::{Answer, Context, MoveChoice, Query, Session, Tablebase};
+use crate::error::Result;
+use crate::games::Position;
+use crate::theory::Play;
+
+/// An answer together with its position and its words.
+///
+/// It serialises as the JSON of `nimbase query --format json`.
+///
+/// ```
+/// use nimbase::{Query, Tablebase};
+///
+/// let mut query = Query::default();
+/// query.explain = true;
+/// let report = Tablebase::starter()?.report("nim:3,5".parse()?, &query)?;
+/// assert!(report.explanation.unwrap().contains("XOR"));
+/// # Ok::<(), nimbase::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// What was asked about.
+    pub position: Position,
+    /// What is known of it.
+    pub answer: Answer,
+    /// The work behind the answer, if the query asked to [explain](Query::explain) it.
+    pub explanation: Option<String>,
+    /// What it would take to close the answer's gap.
+    pub(crate) advice: Option<Advice>,
+    pub(crate) play: Play,
+    pub(crate) choice: MoveChoice,
+    /// Whether the remoteness was asked for.
+    pub(crate) has_remoteness: bool,
+}
+
+impl Report {
+    /// Why something that was asked for is unknown, and roughly what it would take, in a sentence.
+    pub fn unknown(&self) -> Option<String> {
+        self.advice.as_ref().map(Advice::to_string)
+    }
+}
+
+impl Tablebase {
+    /// Like [`query`](Self::query), with all that is needed to show the answer.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`query`](Self::query).
+    pub fn report(&self, position: Position, query: &Query) -> Result<Report> {
+        let found =
+            self.with_session(query, |session, context| find(session, context, &position, query))?;
+        Ok(self.assemble(position, query, found))
+    }
+
+    /// The same report if it comes at once, and `None` if it needs a search or other long work.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`query`](Self::query).
+    pub fn instant_report(&self, position: &Position, query: &Query) -> Result<Option<Report>> {
+        let found =
+            self.instantly(query, |session, context| find(session, context, position, query))?;
+        Ok(found.map(|found| self.assemble(position.clone(), query, found)))
+    }
+
+    fn assemble(
+        &self,
+        position: Position,
+        query: &Query,
+        found: (Answer, Option<String>),
+    ) -> Report {
+        let (answer, explanation) = found;
+        let advice = answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()));
+        let (play, choice, has_remoteness) = (query.play, query.moves, query.remoteness);
+        Report { position, answer, explanation, advice, play, choice, has_remoteness }
+    }
+}
+
+/// The answer, and its explanation if that is asked for.
+fn find(
+    session: &mut Session,
+    context: Context<'_>,
+    position: &Position,
+    query: &Query,
+) -> Result<(Answer, Option<String>)> {
+    let mut answer = session.answer(context, position, query)?;
+    let explain = || explanation::explain(session, context, position, query.play, &mut answer);
+    let explanation = query.explain.then(explain).transpose()?;
+    Ok((answer, explanation))
+}
