@@ -5,7 +5,11 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::budget::{Budget, Limits};
+use crate::base::budget::{Budget, Limits};
+use crate::base::progress::Silent;
+use crate::database::plan::read_plan;
+use crate::database::play::Referee;
+use crate::database::position_list::PositionList;
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, NodeName};
 use crate::games::traits::Notation;
@@ -13,10 +17,6 @@ use crate::games::{Position, Ruleset, with_component};
 use crate::input::Lines;
 use crate::input::edges::{EdgeFormat, read_edges};
 use crate::notation::{Measure, TypedMove};
-use crate::ops::plan::read_plan;
-use crate::ops::play::Referee;
-use crate::ops::position_list::PositionList;
-use crate::progress::Silent;
 use crate::store::Store;
 use crate::store::codec::{
     NodeCodec, PositionBlock, SectionBlock, ValueBlock, decode_elements, decode_solved,

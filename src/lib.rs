@@ -59,45 +59,41 @@
     expect(dead_code, reason = "the games also word the explanations that only the program shows")
 )]
 
-mod advice;
-mod atomic_file;
-mod budget;
+mod base;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(test)]
-mod conformance;
+mod database;
 mod engine;
-mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod games;
 mod input;
-mod limits;
-mod memory;
 mod notation;
-mod ops;
 mod picture;
-mod progress;
-mod race;
 mod report;
 mod store;
 mod tables;
 #[cfg(test)]
 mod testing;
-mod text;
 mod theory;
-mod threads;
-mod vectors;
 
-pub use budget::{CancelToken, Limits, Stop};
+pub use base::budget::{CancelToken, Limits, Stop};
+pub use base::error::{Error, Fault, Result};
+pub use base::progress::Progress;
+#[doc(hidden)]
+pub use base::threads::with_threads;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{main as command_line, run_program};
+pub use database::{
+    Build, BuildReport, Comparison, Database, Depth, Difference, EdgeFile, Export, ExportFormat,
+    GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo, TableReport,
+    TableRows, Verification,
+};
 pub use engine::{
     Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Order, Query, Source, Sources, Tablebase,
 };
-pub use error::{Error, Fault, Result};
 pub use games::chomp::Bite;
 pub use games::graphs::NodeName;
 pub use games::heaps::HeapMove;
@@ -108,15 +104,7 @@ pub use games::wythoff::Pair;
 pub use games::{Move, Position, Ruleset};
 pub use input::edges::EdgeFormat;
 pub use notation::{Bound, Cell};
-pub use ops::{
-    Build, BuildReport, Comparison, Database, Depth, Difference, EdgeFile, Export, ExportFormat,
-    GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo, TableReport,
-    TableRows, Verification,
-};
 pub use picture::Picture;
-pub use progress::Progress;
 pub use report::Report;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};
-#[doc(hidden)]
-pub use threads::with_threads;

@@ -84,7 +84,7 @@ impl Tablebase {
         (query.moves, query.play, query.limits) =
             (MoveChoice::Winning, play(misere), options.limits());
         options.run(py, |job| {
-            let mut tablebase = self.lock_for(&job.cancel);
+            let tablebase = self.lock_for(&job.cancel);
             let drawn = if winning {
                 tablebase.answer_picture(&position, &query)
             } else {

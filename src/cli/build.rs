@@ -89,7 +89,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         builds.push(one_build(ruleset.clone(), arguments).map_err(name)?);
     }
     builds.iter_mut().for_each(|build| build.replace = arguments.replace);
-    crate::threads::start_with_this_thread(arguments.threads.map(usize::from));
+    crate::base::threads::start_with_this_thread(arguments.threads.map(usize::from));
     let (database, mut job) = (settings.database(), settings.interruptible_job());
     let built = if is_survey {
         database.survey(&builds, &mut job).and_then(|survey| report_survey(survey, builds.len()))

@@ -7,8 +7,8 @@ use clap::Args;
 
 use super::output::{print, say};
 use super::{Settings, Status, export};
+use crate::base::text::{counted, printable};
 use crate::notation::parse_number;
-use crate::text::{counted, printable};
 use crate::{Error, Heap, Play, Result, View};
 
 #[derive(Args)]

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Settings;
 use super::output::print;
+use crate::base::text::{JsonNumber, counted, printable};
 use crate::notation::spreadsheet::csv_text;
-use crate::text::{JsonNumber, counted, printable};
 use crate::{Database, Info, Result, TableInfo};
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use clap_mangen::roff::{Roff, roman};
 
 use super::output::print;
 use super::{Arguments, rulesets};
-use crate::error::Result;
+use crate::base::error::Result;
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  nimbase completions bash > nimbase.bash")]

@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::print;
 use super::{Settings, info};
 use crate::Result;
-use crate::text::counted;
+use crate::base::text::counted;
 
 #[derive(Args)]
 #[command(after_help = super::examples::MERGE)]

@@ -29,8 +29,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::settings::Settings;
-use crate::budget::Stop;
-use crate::error::{Error, Result};
+use crate::base::budget::Stop;
+use crate::base::error::{Error, Result};
 
 /// Who wins this impartial game, and with what move?
 #[derive(Parser)]
@@ -113,7 +113,7 @@ impl Status {
 }
 
 fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
-    crate::vectors::check_environment()?;
+    crate::base::vectors::check_environment()?;
     let done = |()| Status::Done;
     match command {
         Command::Query(arguments) => query::run(&settings, &arguments),
@@ -143,7 +143,7 @@ pub fn main() -> ExitCode {
 /// Runs the `nimbase` program on these arguments, the first of which is its name, and gives its
 /// exit code. It takes over the process: it handles signals, and exits after `--help` or bad usage.
 pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::advice::enable();
+    crate::base::advice::enable();
     signals::survive_file_size_limit();
     crate::store::report_waits_to(output::say);
     let arguments = Vec::from_iter(arguments);

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::atomic_file::AtomicFile;
-use crate::error::{Error, Result};
-use crate::progress::Progress;
-use crate::text::{printable, shortened};
+use crate::base::atomic_file::AtomicFile;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text::{printable, shortened};
 
 const BUFFER: usize = 1 << 16;
 /// Work shorter than this shows no progress.

@@ -10,12 +10,12 @@ use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
 use super::render::{self};
 use super::{Settings, Status};
 use crate::Job;
+use crate::base::error::{Error, Result};
+use crate::database::position_list::PositionList;
 use crate::engine::{MoveChoice, Order, Query, Source, Sources, Tablebase};
-use crate::error::{Error, Result};
 use crate::games::{Position, Ruleset, parse_position};
 use crate::input::{LineNumber, Lines, title_note};
 use crate::notation::parse_number;
-use crate::ops::position_list::PositionList;
 use crate::report::Report;
 use crate::theory::Play;
 
@@ -257,7 +257,7 @@ impl Responder<'_> {
                 .advice
                 .as_ref()
                 .map(|advice| self.settings.database().advice_in_words(advice)),
-            Err(error) => Some(crate::text::printable(&error.to_string()).into_owned()),
+            Err(error) => Some(crate::base::text::printable(&error.to_string()).into_owned()),
         };
         let (out, is_first, problem) =
             (&mut self.out, self.replies == 0, message.as_deref().unwrap_or_default());

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Settings;
 use super::output::print;
-use crate::text::printable;
+use crate::base::text::printable;
 use crate::{Remove, Result};
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 
 use super::output::print;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::{forms, named_rulesets};
 
 #[derive(Args)]

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 
 use super::Settings;
 use super::output::{print, say};
+use crate::base::text::counted;
 use crate::notation::{Measure, parse_number};
-use crate::text::counted;
 use crate::{Bound, Error, Outcome, Result, Ruleset, Sample};
 
 #[derive(Args)]

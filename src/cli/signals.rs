@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Once};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use crate::budget::CancelToken;
+use crate::base::budget::CancelToken;
 
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static CANCEL: LazyLock<CancelToken> = LazyLock::new(CancelToken::default);

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 
 use clap::error::{ContextKind, ContextValue};
 
+use crate::base::text::{joined, printable, shell_word, shortened};
 use crate::games::{Position, Ruleset};
-use crate::text::{joined, printable, shell_word, shortened};
 
 /// If the unknown command starts a position, suggests `query`, and not the command with the most
 /// similar name.

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 
 use super::Settings;
 use super::output::print;
+use crate::base::text::{counted, joined, shell_word, shortened};
 use crate::notation::spreadsheet::csv_text;
-use crate::text::{counted, joined, shell_word, shortened};
 use crate::{Error, Result, Ruleset, Summary};
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::output::{print, say};
 use super::{Settings, Status};
-use crate::text::{counted, printable};
+use crate::base::text::{counted, printable};
 use crate::{Depth, Error, Result, Verification};
 
 #[derive(Args)]
@@ -18,7 +18,7 @@ pub struct Arguments {
 }
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
-    crate::threads::start_with_this_thread(None);
+    crate::base::threads::start_with_this_thread(None);
     let depth = if arguments.deep { Depth::Deep } else { Depth::Checksums };
     let report =
         settings.database().verify(depth, &mut settings.job()).map_err(|error| match error {

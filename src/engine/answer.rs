@@ -2,7 +2,7 @@
 
 use super::choose::Standing;
 use super::{Gap, Judgement, Source, Sources};
-use crate::budget::{CancelToken, Limits, Work};
+use crate::base::budget::{CancelToken, Limits, Work};
 use crate::games::heaps::row::Places;
 use crate::games::{Move, Position};
 use crate::theory::cycles::{SmithValue, Verdict};

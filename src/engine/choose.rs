@@ -3,8 +3,8 @@
 use bytesize::ByteSize;
 
 use super::{Answer, Gap, ListedMove, MoveChoice, Order, Query};
-use crate::budget::{Budget, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::games::traits::Visit;
 use crate::games::{Component, Move, Position};
 use crate::theory::{Nimber, Outcome, Play};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
 use crate::theory::Fact;
 
 /// Where an answer may come from. Formulas are always allowed.

@@ -6,15 +6,15 @@ use std::time::Instant;
 use bytesize::ByteSize;
 
 use super::{Context, Effort, Finding, Lookup, Source, Sources};
-use crate::budget::{Budget, Cost, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Cost, Stop};
+use crate::base::error::{Error, Result};
+use crate::base::text::shortened;
 use crate::games::traits::{Game, Question, Searcher, TableValues, Visit, plain_searcher};
 use crate::games::{Member, legal_move};
 use crate::store::codec::SolvedRecord;
 use crate::store::{DatabaseList, Stored};
 use crate::tables;
 use crate::tables::{Builder, RankedTables, SavedPositions};
-use crate::text::shortened;
 use crate::theory::{Fact, Nimber, Periodicity, Play};
 
 pub struct Evaluator<G: Game> {

@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 
 use super::evaluator::Evaluator;
 use super::{Context, Lookup, MoveChoice, Query, Session, Sources};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::games::traits::{OutcomeCost, Question};
 use crate::games::{Component, Member, Move, Position, Ruleset};
 use crate::store::codec::{MoveRecords, SolvedRecord};

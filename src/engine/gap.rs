@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::budget::{Cost, Stop};
+use crate::base::budget::{Cost, Stop};
+use crate::base::text::shortened;
 use crate::games::{Component, Ruleset};
 use crate::notation::Bound;
-use crate::text::shortened;
 use crate::theory::Kind;
 
 /// Why part of an answer is missing. It displays as a sentence.

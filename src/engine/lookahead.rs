@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Context, Effort, Finding, Lookup, Session, Source};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{Question, Visit};
 use crate::games::{Component, Move};
 use crate::theory::{Fact, Nimber, Tally};

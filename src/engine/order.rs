@@ -4,7 +4,7 @@
 use super::evaluator::{Evaluator, Resuming};
 use super::sum::Sum;
 use super::{Answer, Context, Effort, Finding, Lookup, Query, Session, Source, cycles, misere};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{Game, Question, Visit};
 use crate::games::{Component, Member, Position};
 use crate::theory::{Nimber, Play};

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use super::{
     Answer, Context, Gap, ListedMove, Lookup, MoveChoice, Order, Query, Session, Source, order,
 };
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::LoneRemoteness;
 use crate::games::{Component, Move, Position, erase_remoteness, with_component};
 use crate::theory::remoteness::NimRemoteness;

@@ -10,12 +10,12 @@ use bytesize::ByteSize;
 
 use super::findings::Findings;
 use super::{Answer, Context, Gap, Lookup, Query, Session, Sources, order, remoteness};
-use crate::budget::{Budget, CancelToken, Work};
-use crate::error::{Error, Fault, Result};
+use crate::base::budget::{Budget, CancelToken, Work};
+use crate::base::error::{Error, Fault, Result};
+use crate::base::threads::locked;
 use crate::games::{Move, Position};
 use crate::store::{DatabaseList, Store};
 use crate::tables::catalogue::retry_if_changed;
-use crate::threads::locked;
 
 /// So many threads can query at once. A further one waits.
 const SESSIONS: usize = 64;

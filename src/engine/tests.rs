@@ -3,9 +3,9 @@ use proptest::prelude::*;
 use super::session::FRESH_FOR;
 use super::*;
 use crate::Build;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::progress::Silent;
 use crate::games::{Component, Move, Position};
-use crate::progress::Silent;
 use crate::store::{DatabaseList, Store};
 use crate::tables::Builder;
 use crate::testing::{any_heap_rules, plain_solver, seeded};
@@ -50,7 +50,7 @@ proptest! {
     #[test]
     fn misere_nim_by_formula_matches_search(heaps in proptest::collection::vec(0..5_u64, 1..6)) {
         let position: Position =
-            format!("nim:{}", crate::text::joined(&heaps, ",")).parse().unwrap();
+            format!("nim:{}", crate::base::text::joined(&heaps, ",")).parse().unwrap();
         let query = Query { play: Play::Misere, ..Query::default() };
         let (answer, moves) = listed(
             &mut Tablebase::new(DatabaseList::new(Store::scratch().unwrap())),

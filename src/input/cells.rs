@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::Error;
-use crate::limits::COLUMNS;
+use crate::base::error::Error;
+use crate::base::limits::COLUMNS;
 use crate::notation::{is_space, unquote};
 
 pub const DELIMITERS: [char; 3] = [',', ';', '\t'];

@@ -1,10 +1,10 @@
 //! The columns of a table: finding them in its header, and holding each row to them.
 
 use super::cells::{BadRow, Cell, DELIMITERS, before_comment, cells, split, trimmed};
-use crate::error::{Error, Result};
-use crate::limits::COLUMNS;
+use crate::base::error::{Error, Result};
+use crate::base::limits::COLUMNS;
+use crate::base::text::{counted, quoted};
 use crate::notation::is_space;
-use crate::text::{counted, quoted};
 
 /// Where the wanted columns are.
 #[derive(Clone, Copy, Debug)]

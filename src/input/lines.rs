@@ -10,9 +10,9 @@ use bytesize::ByteSize;
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::source::{ReadLimits, Source};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::limits::LINE_BYTES;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::limits::LINE_BYTES;
 
 const CHUNK_BYTES: usize = 1 << 16;
 

@@ -13,7 +13,7 @@ mod tests;
 
 pub use lines::{LineNumber, Lines};
 
-use crate::text::joined;
+use crate::base::text::joined;
 
 /// The note on the lines that were passed over as a title, since one may be mistyped data.
 pub fn title_note(lines: &[LineNumber]) -> Option<String> {

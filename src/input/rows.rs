@@ -10,8 +10,8 @@ use std::time::Duration;
 use super::cells::{BadRow, Cell, is_comment, is_empty_row};
 use super::columns::Columns;
 use super::lines::{BeforeWaiting, Line, LineNumber, Lines};
-use crate::error::{Error, Result};
-use crate::limits::LINE_BYTES;
+use crate::base::error::{Error, Result};
+use crate::base::limits::LINE_BYTES;
 use crate::notation::spreadsheet::is_delimiter_hint;
 
 /// Lines of title that may stand above a header.

@@ -1,7 +1,7 @@
 use super::testing::{lines, saved_forms};
-use crate::limits::LINE_BYTES;
-use crate::ops::plan::{parse_plan, read_plan};
-use crate::ops::position_list::PositionList;
+use crate::base::limits::LINE_BYTES;
+use crate::database::plan::{parse_plan, read_plan};
+use crate::database::position_list::PositionList;
 
 /// Each position, or `LINE: cause`.
 fn positions(bytes: &[u8], game: Option<&str>) -> Vec<String> {

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Cursor, number, parse_number, whole};
-use crate::advice;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::error::{Error, Result};
 use crate::theory::Heap;
 
 /// The signs that may stand between the sides of a box.

@@ -1,8 +1,8 @@
 //! Lists of items, as in `5,8,13`, `5 8 13` or `[5, 8, 13]`.
 
 use super::Cursor;
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 
 #[derive(PartialEq)]
 pub enum Spelling {

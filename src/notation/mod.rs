@@ -21,8 +21,8 @@ pub use self::name::{
 };
 pub use self::number::parse_number;
 pub use self::typed::TypedMove;
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 
 /// Reads all of `text` with one reader.
 pub fn whole<T>(

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Cursor, is_space};
-use crate::error::{Error, Result};
-use crate::limits::NAME_BYTES;
-use crate::text::{is_control, quoted};
+use crate::base::error::{Error, Result};
+use crate::base::limits::NAME_BYTES;
+use crate::base::text::{is_control, quoted};
 
 /// Skips a keyword such as `sub`, in any letter case, unless more letters follow it.
 pub fn eat_keyword(cursor: &mut Cursor<'_>, keyword: &str) -> bool {

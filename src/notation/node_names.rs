@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::notation::is_space;
 use crate::notation::spreadsheet::respelled_number;
 use crate::theory::NodeId;

@@ -2,8 +2,8 @@
 
 use super::cursor::Cursor;
 use super::spreadsheet::{Origin, check_rounding};
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::theory::Heap;
 
 fn refuse(text: &str, cause: &str) -> Error {

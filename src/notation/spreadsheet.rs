@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::number::{Decimal, parse_number};
 use super::{Cursor, is_space};
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 
 /// Past this, a float no longer holds every whole number.
 const EXACT_FLOATS: u128 = 1 << 53;

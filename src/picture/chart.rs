@@ -2,7 +2,7 @@
 
 use super::raster::{Raster, Run};
 use super::{Colour, Drawing, Figure, Page, Picture, Pixels, Point, Text};
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 /// An axis has a grid line for every number if they are at least this far apart.
 const GRID_SPACING: Pixels = 5.0;

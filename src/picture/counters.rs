@@ -1,7 +1,7 @@
 //! A heap of counters in groups of five, as a picture and as text.
 
 use super::{Colour, Drawing, Figure, Pixels, Point, Text, too_large};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::theory::Heap;
 
 const MOST_COUNTERS: u64 = 500;

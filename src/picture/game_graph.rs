@@ -6,8 +6,8 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 
 use super::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
-use crate::error::Result;
-use crate::text::{joined, shortened};
+use crate::base::error::Result;
+use crate::base::text::{joined, shortened};
 
 /// A game with more boxes than this is drawn one move deep.
 const MOST_BOXES: usize = 20;

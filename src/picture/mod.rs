@@ -21,7 +21,7 @@ pub mod value_grid;
 pub use self::drawing::{Colour, Drawing, Figure, Pixels, Point};
 pub use self::page::Page;
 pub use self::text::Text;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// A picture of a position or of a table.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl Picture {
     ///
     /// [`Error::Input`] if it cannot be painted, as when its font lacks a character of a name.
     #[cfg(feature = "cli")]
-    pub fn to_png(&self) -> crate::error::Result<Vec<u8>> {
+    pub fn to_png(&self) -> crate::base::error::Result<Vec<u8>> {
         png::paint(&self.drawing)
     }
 }

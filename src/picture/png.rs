@@ -10,8 +10,8 @@ use ttf_parser::{Face, OutlineBuilder};
 use super::drawing::Mark;
 use super::text::Anchor;
 use super::{Colour, Drawing, Figure, Pixels, Point, Text};
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 
 /// Twice the size stays sharp in print and on a projector.
 const SCALE: f64 = 2.0;

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::chart::{Axis, Chart};
 use super::raster::{Raster, Run};
 use super::{Colour, Figure, Page, Picture, Pixels};
-use crate::text::grouped;
+use crate::base::text::grouped;
 use crate::theory::Periodicity;
 
 /// With more numbers than this, neighbours share a bin.

@@ -1,7 +1,7 @@
 //! A board of squares with numbered rows and columns, as a picture and as text.
 
 use super::{Drawing, Figure, Pixels, Point, Text, too_large};
-use crate::error::Result;
+use crate::base::error::Result;
 
 const MOST_SIDE: u64 = 100;
 /// A board as text must fit an ordinary terminal.

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::drawing::Mark;
 use super::text::Anchor;
 use super::{Colour, Drawing, Figure, Pixels, Point, Text};
-use crate::text::joined;
+use crate::base::text::joined;
 
 pub fn write(title: &str, Drawing { width, height, marks }: &Drawing) -> String {
     format!(

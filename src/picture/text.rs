@@ -1,7 +1,7 @@
 //! One line of text in a picture.
 
 use super::{Colour, Drawing, Pixels, Point};
-use crate::text::{printable, shortened};
+use crate::base::text::{printable, shortened};
 
 const MOST_CHARACTERS: usize = 110;
 

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::chart::{Axis, Chart};
 use super::raster::Run;
 use super::{Colour, Figure, Page, Picture, Pixels, Text};
-use crate::text::grouped;
+use crate::base::text::grouped;
 
 /// A grid with no longer side has its numbers written in it.
 const MOST_NUMBERED_SIDE: u64 = 41;

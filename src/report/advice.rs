@@ -5,11 +5,11 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Cost, Stop, Work};
+use crate::base::budget::{Budget, Cost, Stop, Work};
+use crate::base::text::counted;
 use crate::engine::Gap;
 use crate::notation::Bound;
 use crate::tables::{layout_of, shortage};
-use crate::text::counted;
 
 /// More memory than this, or more seconds, is beyond any machine.
 const CONCEIVABLE: (ByteSize, f64) = (ByteSize::tib(64), 3e9);

@@ -7,8 +7,8 @@ mod picture;
 pub mod words;
 
 pub use self::advice::Advice;
+use crate::base::error::Result;
 use crate::engine::{Answer, Context, MoveChoice, Query, Session, Tablebase};
-use crate::error::Result;
 use crate::games::Position;
 use crate::theory::Play;
 

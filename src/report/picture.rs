@@ -1,9 +1,9 @@
 //! Pictures of a position: an exercise, and its answer key.
+use crate::base::error::{Error, Result};
+use crate::base::text::{counted, shortened};
 use crate::engine::{Answer, MoveChoice, Query, Tablebase};
-use crate::error::{Error, Result};
 use crate::games::{Part, PartMove, Position};
 use crate::picture::{Drawing, Page, Picture, Pixels, Text, layout, too_large};
-use crate::text::{counted, shortened};
 use crate::theory::{Outcome, Play};
 
 const MOST_PARTS: usize = 24;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::fmt::Write;
 
+use crate::base::text::{counted, shortened};
 use crate::engine::ListedMove;
 use crate::games::{Component, Position, Ruleset};
-use crate::text::{counted, shortened};
 use crate::theory::Play;
 use crate::theory::cycles::SmithValue;
 

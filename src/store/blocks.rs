@@ -9,7 +9,7 @@ use rusqlite::OptionalExtension;
 use super::reports::Unit;
 use super::table::{Digest, TableId};
 use super::{Key, Store, Table};
-use crate::error::{Error, Fault, Result};
+use crate::base::error::{Error, Fault, Result};
 use crate::notation::Bound;
 use crate::theory::{Index, Kind};
 

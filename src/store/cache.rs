@@ -14,9 +14,9 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use bytesize::ByteSize;
 
 use super::{Block, Stored, Table};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::threads::locked;
 use crate::theory::Index;
-use crate::threads::locked;
 
 /// The cache never takes more than this, nor more than a quarter of the memory limit.
 const MOST_BYTES: u64 = 256 << 20;

@@ -5,10 +5,10 @@ use rusqlite::{Params, params_from_iter};
 
 use super::table::{Digest, TableId};
 use super::{Damage, Key, Store, Stored, Table};
-use crate::budget::Budget;
-use crate::error::{Error, Fault, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Fault, Result};
+use crate::base::text::{joined, quoted};
 use crate::notation::Bound;
-use crate::text::{joined, quoted};
 use crate::theory::{Heap, Periodicity};
 
 pub const CATALOGUE_COLUMNS: usize = 14;

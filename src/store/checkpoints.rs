@@ -4,7 +4,7 @@ use rusqlite::OptionalExtension;
 
 use super::table::TableId;
 use super::{Key, Store, Table};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::theory::Index;
 
 /// How many blocks of a nameless table are tried before it is taken for some other table's.

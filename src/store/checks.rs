@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::blocks::Block;
 use super::{Store, Stored, Table};
-use crate::budget::Budget;
-use crate::error::{Error, Fault, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Fault, Result};
 
 /// One thing that is wrong with a file, in words.
 pub type Damage = String;

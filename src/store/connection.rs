@@ -10,9 +10,9 @@ use rusqlite::{Connection, ErrorCode, ffi};
 use super::migrate::migrate;
 use super::open::{Origin, roll_back_journal};
 use super::watch::Watch;
-use crate::budget::Budget;
-use crate::error::{Error, Fault, Result};
-use crate::threads::locked;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Fault, Result};
+use crate::base::threads::locked;
 
 /// How long to wait for another process's transaction. Only a large `merge` holds one for long.
 const MAX_WAIT: Duration = Duration::from_secs(600);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::migrate::{APPLICATION_ID, FORMAT_VERSION};
 use super::{SharedFile, Store};
-use crate::error::{Error, Fault, Result};
+use crate::base::error::{Error, Fault, Result};
 
 pub const SQLITE_MAGIC: &[u8; 16] = b"SQLite format 3\0";
 /// A file starts with this many bytes about itself.

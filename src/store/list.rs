@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{BlockCache, Store};
-use crate::budget::{Budget, Limits};
-use crate::error::Result;
+use crate::base::budget::{Budget, Limits};
+use crate::base::error::Result;
 
 /// Databases in the order in which they are consulted, with the cache of their blocks.
 #[derive(Clone)]

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use crate::atomic_file::beside;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::base::atomic_file::beside;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 
 /// Held through a side file. The system lets go of it if the process is killed.
 pub struct WriteLock {

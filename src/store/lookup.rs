@@ -2,7 +2,7 @@
 
 use super::codec::{PositionBlock, SolvedRecord, VALUES_PER_BLOCK, ValueBlock, decode_solved};
 use super::{Block, BlockReader, Decoded, Table};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::theory::{Index, Kind};
 
 impl Block {

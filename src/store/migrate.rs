@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::Store;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// "NIMB", in the file's header.
 pub const APPLICATION_ID: u32 = 0x4e49_4d42;

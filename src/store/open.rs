@@ -13,9 +13,9 @@ use super::codec::LARGEST_PAYLOAD;
 use super::connection::failure;
 use super::frame::check_header;
 use super::{Store, WriteLock, locking};
-use crate::atomic_file::{AtomicFile, beside};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::{AtomicFile, beside};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 
 static STARTER: &[u8] = include_bytes!("../../data/starter.db");
 

@@ -11,10 +11,10 @@ use rusqlite::config::DbConfig;
 use super::Store;
 use super::connection::failure;
 use super::open::{Origin, defensive_connection, unlocked_uri};
-use crate::atomic_file::AtomicFile;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::progress::Progress;
+use crate::base::atomic_file::AtomicFile;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 
 const PAGES_PER_STEP: i32 = 256;
 

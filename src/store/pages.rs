@@ -13,10 +13,10 @@ use super::SharedFile;
 use super::codec::LARGEST_PAYLOAD;
 use super::frame::FILE_HEADER;
 use super::record::{big_endian, varint};
-use crate::atomic_file::AtomicFile;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::progress::Progress;
+use crate::base::atomic_file::AtomicFile;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 
 /// Pages count from 1.
 pub type PageNumber = u32;

@@ -7,10 +7,10 @@ use rusqlite::types::ValueRef;
 
 use super::connection::failure;
 use super::open::{connect_unpublished, publish};
-use crate::atomic_file::AtomicFile;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::AtomicFile;
+use crate::base::error::{Error, Result};
+use crate::base::text::joined;
 use crate::notation::Cell;
-use crate::text::joined;
 
 /// SQLite would turn a name such as `007` into a number in any other column.
 const TEXT_COLUMNS: [&str; 5] = ["node", "vertices", "outcome", "element", "genus"];
@@ -53,7 +53,7 @@ impl PlainRows {
         created.map_err(|error| {
             Error::input(format!(
                 "this table does not fit an SQLite file: {}",
-                crate::text::shortened(&error.to_string(), 80)
+                crate::base::text::shortened(&error.to_string(), 80)
             ))
         })?;
         let insert = format!("INSERT INTO {table} VALUES (?{})", ", ?".repeat(columns.len() - 1));

@@ -2,7 +2,7 @@
 
 use super::table::TableId;
 use super::{Key, Store};
-use crate::error::Result;
+use crate::base::error::Result;
 
 impl Store {
     pub(super) fn remove(&self, id: TableId) -> Result<()> {

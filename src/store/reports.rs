@@ -7,9 +7,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 
 use super::{Store, Table};
-use crate::error::Result;
-use crate::progress::Progress;
-use crate::threads;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::threads;
 
 const MOST_REPORTS: u64 = 10_000;
 /// Roughly what SQLite's check of a file spends on each row of `blocks`.

@@ -1,8 +1,8 @@
 //! Making the lost catalogue row of a table again, where its key has the fingerprint of its blocks.
 
 use super::{Block, Fingerprint, Key, Store, Stored, Table};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 impl Store {
     /// The row of an unfinished table, if its fingerprint proves that it has all of its blocks.

@@ -17,10 +17,10 @@ use super::record::columns;
 use super::table::{Digest, TableId};
 use super::user_tables::{Copied, Losses, copy_user_tables};
 use super::{Key, Store};
-use crate::atomic_file::AtomicFile;
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::progress::Progress;
+use crate::base::atomic_file::AtomicFile;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::theory::Index;
 
 /// A damaged table of the user's may have any number of rows that look like checkpoints.

@@ -11,9 +11,9 @@ use super::blocks::Unchecked;
 use super::reports::Unit;
 use super::table::{Digest, TableId};
 use super::{Block, Store, Stored};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::threads;
 use crate::theory::Index;
-use crate::threads;
 
 /// A run ends with the block that brings its payloads to this size.
 const RUN_BYTES: usize = 1 << 18;

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use super::Store;
 use super::migrate::MIGRATIONS;
-use crate::error::{Fault, Result};
+use crate::base::error::{Fault, Result};
 
 pub const OWN_TABLES: [&str; 3] = ["catalogue", "checkpoints", "blocks"];
 const OWN_INDEX: &str = "blocks_by_start";

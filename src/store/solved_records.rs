@@ -6,8 +6,8 @@ use std::iter::from_fn;
 use super::codec::{SolvedRecord, decode_solved, encode_solved};
 use super::solved::add_record;
 use super::{Block, Coverage, Fingerprint, Key, Store, Stored, TableWriter};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::notation::Bound;
 use crate::theory::{Index, Kind};
 

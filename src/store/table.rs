@@ -7,8 +7,8 @@ use sha2::{Digest as _, Sha256};
 
 use super::Block;
 use super::codec::CODEC;
+use crate::base::text::shortened;
 use crate::notation::Bound;
-use crate::text::shortened;
 use crate::theory::{Index, Kind, Periodicity};
 
 /// A SHA-256 hash.

@@ -18,10 +18,10 @@ use super::pages::{INDEX_LEAF, LOCK_OFFSET, PageNumber, RawFile, pointer_at};
 use super::record::columns;
 use super::schema::{OWN_TABLES, first_change, is_as_created};
 use super::watch::Watch;
-use crate::atomic_file::AtomicFile;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::text::joined;
+use crate::base::atomic_file::AtomicFile;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::text::joined;
 
 /// SQLite itself refuses a deeper tree.
 const MAX_DEPTH: usize = 20;

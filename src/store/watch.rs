@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use rusqlite::Connection;
 
 use super::reports::{Counter, Unit};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::threads::locked;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::threads::locked;
 
 /// SQLite asks whether to go on after this many of its instructions.
 const INSTRUCTIONS_PER_CHECK: u16 = 1000;

@@ -7,11 +7,11 @@ use super::codec::{PositionBlock, VALUES_PER_BLOCK, ValueBlock};
 use super::hashes::BlockHashes;
 use super::table::{Digest, TableId};
 use super::{Key, Store, Stored, Table};
-use crate::atomic_file::folder_of;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::folder_of;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::theory::{Index, Kind, Periodicity};
 
 const SAVE_AFTER: Duration = Duration::from_secs(1);

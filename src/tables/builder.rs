@@ -1,11 +1,11 @@
 //! Running solvers into the store, in steps that survive an interruption.
 
 use super::{FindTables, Layout};
-use crate::advice;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::{Key, Store, Stored, TableWriter};
 
 /// What a build may use.

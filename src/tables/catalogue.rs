@@ -1,8 +1,8 @@
 //! The tables of a file, each with the game that it belongs to.
 
 use super::layout_of;
-use crate::budget::Budget;
-use crate::error::{Error, Fault, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Fault, Result};
 use crate::games::Ruleset;
 use crate::store::{Damage, Key, Store, Stored, Table};
 use crate::tables::Layout;

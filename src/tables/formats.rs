@@ -5,12 +5,12 @@ use std::any::Any;
 use super::quotient::QuotientLayout;
 use super::ranked::RankedLayout;
 use super::{Builder, Layout, PositionsLayout, Prepared};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::games::traits::Searcher;
 use crate::games::{Member, Rules, Ruleset, with_rules};
 use crate::input::edges::EdgeList;
-use crate::progress::Progress;
 use crate::store::{DatabaseList, Stored};
 use crate::theory::Kind;
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::ranked::RankedTable;
 use super::{Builder, FindTables, Layout, TableList, attach, check_room, layout_of, own_format};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::games::Ruleset;
 use crate::games::traits::{ExportHost, TableValues};
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::{DatabaseList, Store, Stored};
 use crate::theory::Kind;
 

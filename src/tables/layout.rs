@@ -1,12 +1,12 @@
 //! How one kind of table of one ruleset is made and checked.
 
 use super::Builder;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::text::shell_word;
 use crate::games::traits::Estimate;
 use crate::notation::Bound;
 use crate::store::{Block, Damage, Key, Store, Stored, Table};
-use crate::text::shell_word;
 use crate::theory::Kind;
 
 /// How one kind of table of one ruleset is made.

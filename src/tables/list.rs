@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{FindTables, Layout};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::store::{BlockCache, DatabaseList, Stored};
 
 /// Each table is in a reader `T`. A file's catalogue is read only when the files before it have

@@ -1,8 +1,9 @@
 //! The table of solved positions, which every ruleset can have.
 
 use super::{Buildable, FindTables, TableList};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::text::{counted, shortened};
 use crate::games::traits::Estimate;
 use crate::games::{Position, Ruleset};
 use crate::notation::Bound;
@@ -12,7 +13,6 @@ use crate::store::{
     union,
 };
 use crate::tables::{Builder, Layout};
-use crate::text::{counted, shortened};
 use crate::theory::{Kind, Play};
 
 pub struct PositionsLayout(pub Ruleset);

@@ -5,9 +5,9 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use super::{FindTables, Layout};
-use crate::atomic_file::folder_of;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::atomic_file::folder_of;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::games::traits::Estimate;
 use crate::notation::Bound;
 use crate::store::Store;

@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 
 /// A finite game in which both players have the same moves.
 ///

@@ -1,7 +1,7 @@
 //! Periods of value sequences.
 
 use super::{Heap, Nimber};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// G(n + length) = G(n) for every heap n from `preperiod` on. Only proved periods get this type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

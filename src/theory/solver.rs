@@ -1,8 +1,8 @@
 //! The solver for a game that the library's user defines.
 
 use super::{ImpartialGame, Nimber, Outcome, Play, Remoteness, TreeSearch};
-use crate::budget::{Budget, CancelToken, Limits};
-use crate::error::Result;
+use crate::base::budget::{Budget, CancelToken, Limits};
+use crate::base::error::Result;
 
 /// Solves any [`ImpartialGame`] by search, and remembers what it finds.
 ///

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::GameTree;
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
 use crate::theory::remoteness::RemotenessTable;
 use crate::theory::{Nimber, Outcome, Play};
 

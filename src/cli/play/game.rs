@@ -2,8 +2,8 @@
 
 use super::players::{Level, Player};
 use super::terminal::{Input, show, tell};
-use crate::error::{Error, Result};
-use crate::ops::play::{Advice, Choice, Referee, Review, Tabletop};
+use crate::base::error::{Error, Result};
+use crate::database::play::{Advice, Choice, Referee, Review, Tabletop};
 use crate::report::words::short_position;
 use crate::theory::Play;
 use crate::theory::cycles::Verdict;

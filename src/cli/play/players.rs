@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use crate::ops::play::Choice;
+use crate::database::play::Choice;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -6,10 +6,10 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 use textwrap::{Options, WordSplitter};
 
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::cli::output::print;
-use crate::error::{Error, Result};
 use crate::input::Lines;
-use crate::text::printable;
 
 /// Prints a paragraph. On a terminal it is wrapped at words.
 pub fn tell(paragraph: &str) -> Result<()> {

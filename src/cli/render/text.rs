@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use clap::builder::styling::Style;
 
+use crate::base::text::shortened;
 use crate::engine::{ListedMove, MoveChoice, Source};
 use crate::games::Position;
 use crate::report::Report;
 use crate::report::words::{
     LINE, SHOWN_PARTS, result_within, short_component, short_position, short_value, within,
 };
-use crate::text::shortened;
 use crate::theory::cycles::SmithValue;
 use crate::theory::{Outcome, Play};
 

@@ -4,10 +4,10 @@ use bytesize::ByteSize;
 use rustc_hash::FxHashSet;
 
 use super::verdict_of;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
+use crate::base::error::Result;
 use crate::engine::choose::Judge;
 use crate::engine::{Context, Gap, Judgement, Lookup, Remedy, Session, Source};
-use crate::error::Result;
 use crate::games::traits::Visit;
 use crate::games::{Component, Move, Position};
 use crate::theory::cycles::{Counter, Descent, Label, LazySum, SmithValue, Verdict};

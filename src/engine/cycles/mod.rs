@@ -9,7 +9,7 @@ mod tests;
 use self::judge::SumJudge;
 use super::choose::{Judge, choose_moves};
 use super::{Answer, Context, Effort, Judgement, ListedMove, MoveChoice, Query, Session};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::Position;
 use crate::theory::cycles::{LazySum, SmithValue, Verdict};
 use crate::theory::{Nimber, Play};

@@ -17,7 +17,7 @@ pub use self::solver::{MisereSolver, Solved};
 pub use self::work::{QuotientWork, quotient_work};
 use super::choose::{Judge, choose_moves};
 use super::{Answer, Context, Gap, Judgement, Lookup, Query, Session, Source};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::Visit;
 use crate::games::{AnyNumbering, Component, Move, Position};
 use crate::theory::misere::{Element, MisereNim, Quotient};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::engine::Source;
 use crate::engine::findings::Unsaved;
-use crate::error::Result;
 use crate::games::{AnyNumbering, Component, Ruleset};
 use crate::store::{DatabaseList, Key, Stored};
 use crate::tables::quotient::Growth;

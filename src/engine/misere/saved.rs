@@ -1,10 +1,10 @@
 //! Misère answers that `--save` keeps. Values do not add, so each is kept for its whole sum.
 
 use super::solve;
+use crate::base::error::Result;
 use crate::engine::choose::{Judge, choose_moves};
 use crate::engine::findings::read_moves;
 use crate::engine::{Answer, Context, Gap, Judgement, MoveChoice, Query, Session, Source};
-use crate::error::Result;
 use crate::games::traits::Visit;
 use crate::games::{Component, Move, Position};
 use crate::store::codec::MoveRecords;

@@ -6,10 +6,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::Quotients;
 use super::quotients::Covering;
-use crate::budget::{Budget, Stop, Work};
+use crate::base::budget::{Budget, Stop, Work};
+use crate::base::error::{Error, Result};
 use crate::engine::findings::Unsaved;
 use crate::engine::{Context, Lookup};
-use crate::error::{Error, Result};
 use crate::games::{AnyGame, AnyNumbering, Component, Ruleset};
 use crate::store::DatabaseList;
 use crate::theory::misere::MisereSearch;

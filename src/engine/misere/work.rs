@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::quotients::Covering;
 use super::{Quotients, images};
-use crate::budget::Work;
+use crate::base::budget::Work;
+use crate::base::error::Result;
+use crate::base::text::shortened;
 use crate::engine::{Answer, Context, Lookup, Session, Source};
-use crate::error::Result;
 use crate::games::{Component, Move, Position};
-use crate::text::shortened;
 use crate::theory::misere::{Element, Quotient};
 
 /// A quotient that is not stored is shown if it takes no more than this.

@@ -2,11 +2,11 @@
 //! ahead can judge.
 
 use super::Sum;
+use crate::base::error::Result;
 use crate::engine::choose::Judge;
 use crate::engine::evaluator::Resuming;
 use crate::engine::lookahead::find_option;
 use crate::engine::{Effort, Finding, Gap, Judgement, Lookup, MoveChoice};
-use crate::error::Result;
 use crate::games::Move;
 use crate::games::traits::{OutcomeCost, Question, Visit};
 use crate::theory::Nimber;

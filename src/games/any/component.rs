@@ -6,8 +6,8 @@ use std::fmt::Display;
 use serde::{Serialize, Serializer};
 
 use super::{Member, Ruleset};
-use crate::budget::{Budget, Work};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Work};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{
     Extras, Fields, Game, LoneRemoteness, Misere, Notation, OutcomeCost, Reason, Style,
 };

@@ -1,8 +1,8 @@
 //! The numbering behind the misère quotient of any ruleset.
 
 use super::{Member, Ruleset};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{BoxedNumbering, Game, Misere, Numbered, Visit};
 use crate::games::{Component, Move, with_rules};
 use crate::theory::Heap;

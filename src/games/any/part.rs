@@ -1,5 +1,5 @@
 //! The parts of a position as its players see them. A row is one part, however many runs it has.
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::heaps::row::{Row, Stretch};
 use crate::games::{Component, Move};
 use crate::picture::Drawing;

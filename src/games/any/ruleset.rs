@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use crate::advice;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::error::{Error, Result};
+use crate::base::text::shortened;
 use crate::games::traits::{
     Exporter, Extras, Game, Misere, Notation, RankedExporter, RankedStates, Ranks, TableSpec, View,
     ViewSpec,
 };
 use crate::games::{Rules, with_rules};
 use crate::notation::{Bound, Measure};
-use crate::text::shortened;
 use crate::theory::{Kind, Periodicity};
 
 /// The rules of one game, written as on the command line.

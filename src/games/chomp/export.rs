@@ -7,8 +7,8 @@ use super::plot::plot;
 use super::solve::expected_p_positions;
 use super::table::{board_of, numbered, ranking_of};
 use super::{Board, Chomp, Rank, Ranking, Shape, subbox};
-use crate::advice;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::error::{Error, Result};
 use crate::games::traits::{
     ExportContext, Exporter, Histogram, Known, Rows, Selection, TableValues, View, ViewSpec,
 };

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::solve::formula::SolvedShape;
 use super::{Bite, Board, Length, Rank, Ranking, Shape};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{Chunk, Known};
 
 pub struct FirstBites {

@@ -6,8 +6,8 @@ use super::search::ShapeSearch;
 use super::solve::formula::{SolvedShape, bite_to_equal_arms, known_win};
 use super::table::ShapeRanking;
 use super::{Bite, Shape, notation};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{
     Extras, Family, Fields, Formula, Game, Misere, Named, Notation, OutcomeCost, Reason, Visit,
 };

@@ -1,10 +1,10 @@
 //! Reading a shape: a full board, or the lengths of its rows.
 
 use super::{Run, Shape};
-use crate::error::{Error, Result};
-use crate::limits::COMPONENTS;
+use crate::base::error::{Error, Result};
+use crate::base::limits::COMPONENTS;
+use crate::base::text::quoted;
 use crate::notation::{Cursor, Spelling, TIMES, number, read_list};
-use crate::text::quoted;
 use crate::theory::Heap;
 
 const CHOMP_EXAMPLE: &str = "chomp:8x10 or chomp:8,5,1";

@@ -1,7 +1,7 @@
 //! A Chomp position as a picture: a bar of chocolate, with its poison.
 
 use super::{Bite, Chomp, Shape, text_board};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits;
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::{Colour, Drawing, Figure};

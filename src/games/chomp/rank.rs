@@ -3,7 +3,7 @@
 //! Every bite lowers the rank, and a rank depends on the box's rows but not on its width.
 
 use super::{Board, Length};
-use crate::limits::BOX_COLUMNS;
+use crate::base::limits::BOX_COLUMNS;
 
 /// A shape's place in its box. The empty board has rank 0.
 pub type Rank = u64;

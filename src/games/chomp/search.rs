@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::solve::{LiveSearch, Options, remoteness, search_cost};
 use super::table::board_of;
 use super::{Bite, Chomp, Ranking, Shape};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::games::traits::{
     LoneRemoteness, Question, Searcher, SolvedTable, TableValues, Visit, nothing_known,
 };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Board, Length};
-use crate::text::joined;
+use crate::base::text::joined;
 
 /// Longer runs of equal rows are written as `COUNTxLENGTH`.
 const LISTED_ROWS: u64 = 50;

@@ -4,13 +4,13 @@ use bytesize::ByteSize;
 
 use super::solve::{self, expected_p_positions, solve_box};
 use super::{Bite, Board, Chomp, Length, Ranking, Shape, subbox};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::limits::BOX_COLUMNS;
 use crate::games::traits;
 use crate::games::traits::{
     Entries, Estimate, SharedKnown, Sink, TableSolver, TableSpec, Values, Visit,
 };
-use crate::limits::BOX_COLUMNS;
 use crate::notation::{Bound, Measure};
 use crate::theory::{Fact, Index, Kind, Nimber, Periodicity};
 

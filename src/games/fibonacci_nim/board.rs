@@ -1,7 +1,7 @@
 //! Fibonacci Nim as a heap of counters.
 
 use super::{FibonacciNim, State};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::Board;
 use crate::picture::{Drawing, Text, counters, layout};
 use crate::theory::Heap;

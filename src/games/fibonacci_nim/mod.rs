@@ -8,8 +8,8 @@ mod zeckendorf;
 
 use self::values::Rises;
 use super::traits::{Extras, Game, OutcomeCost};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::theory::Heap;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

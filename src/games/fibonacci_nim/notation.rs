@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::{FibonacciNim, State};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{Family, Field, Fields, Named, Notation};
 use crate::notation::{Cursor, TypedMove, number, read_list};
 use crate::theory::Heap;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use super::{FibonacciNim, State};
-use crate::budget::{Budget, Cost, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost, Stop};
+use crate::base::error::Result;
 use crate::games::traits::{
     Estimate, Question, Ranking, Searcher, SharedKnown, Sink, Stretch, TableSolver, TableValues,
 };

@@ -7,8 +7,8 @@
 use std::iter::successors;
 
 use super::{FibonacciNim, State};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{Formula, Reason, Visit};
 use crate::theory::{Fact, Heap, Nimber, Outcome};
 

@@ -3,11 +3,11 @@
 use bytesize::ByteSize;
 
 use super::GraphRules;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::games::traits::{ExportContext, Exporter, Histogram, Rows, Selection, View, ViewSpec};
 use crate::notation::{Bound, Cell};
 use crate::picture::Picture;
-use crate::text::quoted;
 use crate::theory::Nimber;
 use crate::theory::cycles::SmithValue;
 

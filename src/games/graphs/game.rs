@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::misere::NumberedGraph;
 use super::{GraphName, NodeName, Nodes};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, quoted};
 use crate::games::traits::{Extras, Family, Field, Fields, Form, Game, Misere, Notation, Style};
 use crate::notation::{Cursor, TypedMove, eat_keyword, is_space, open_bracket, read_name};
-use crate::text::{joined, quoted};
 use crate::theory::NodeId;
 
 /// Rough bytes for a node's name in a move, apart from its text.

@@ -3,8 +3,8 @@
 use bytesize::ByteSize;
 
 use super::{Graph, GraphRules, NodeName, Nodes};
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{Numbered, Numbering};
 use crate::theory::cycles::for_each_component;
 use crate::theory::misere::{HeapGame, VisitOption};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::notation::{check_name, typed_name};
 use crate::theory::NodeId;
 

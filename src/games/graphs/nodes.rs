@@ -5,12 +5,12 @@ use std::panic::RefUnwindSafe;
 use bytesize::ByteSize;
 
 use super::{Graph, GraphRules, NodeName};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::games::traits::OwnTable;
 use crate::notation::Measure;
 use crate::notation::node_names::spellings;
-use crate::text::quoted;
 use crate::theory::cycles::{Label, SmithValue};
 use crate::theory::{Fact, NodeId};
 

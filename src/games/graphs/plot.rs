@@ -1,12 +1,12 @@
 //! The plot of a graph's values.
 
 use super::GraphRules;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{grouped, quoted, shortened};
 use crate::games::traits::{ExportContext, Exporter, Selection, View};
 use crate::notation::Cell;
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
-use crate::text::{grouped, quoted, shortened};
 use crate::theory::Heap;
 
 /// Plots the values of a graph whose nodes are whole numbers, like those of a heap game.

@@ -6,11 +6,11 @@
 use bytesize::ByteSize;
 
 use super::graph::{Graph, NodeValues, SolvedGraph};
-use crate::advice;
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
+use crate::base::text::{counted, joined, quoted, shortened};
 use crate::notation::typed_name;
-use crate::text::{counted, joined, quoted, shortened};
 use crate::theory::cycles::{LabelError, Labels};
 use crate::theory::{MoveGraph, Nimber, NodeId};
 

@@ -1,10 +1,10 @@
 //! Heaps of counters in pictures and in words. A [`Row`](super::row::Row) shows itself.
 
 use super::{HeapMove, HeapRules};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::joined;
 use crate::games::traits::Board;
 use crate::picture::{Drawing, counters};
-use crate::text::joined;
 use crate::theory::Heap;
 
 impl Board<Self> for HeapRules {

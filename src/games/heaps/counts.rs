@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::BitOr;
 
 use super::Digit;
-use crate::text::joined;
+use crate::base::text::joined;
 
 /// A set of numbers of heaps. Bit k stands for k heaps, and the top bit for 63 or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

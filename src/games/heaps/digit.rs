@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::BitOr;
 
 use super::{Counts, Digit};
-use crate::text::joined;
+use crate::base::text::joined;
 use crate::theory::Heap;
 
 /// How the sizes of the heaps that a move leaves must compare. A lone heap meets every rule.

@@ -3,8 +3,8 @@
 use super::plot::plot;
 use super::solve::formula::HeapFormula;
 use super::{HeapRules, rows, summary};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{
     ExportContext, Exporter, Known, Rows, Selection, Summary, View, ViewSpec,
 };

@@ -8,12 +8,12 @@ use super::row::Pieces;
 use super::search::HeapSearch;
 use super::solve::formula::HeapFormula;
 use super::{Counts, HeapMove, HeapRules, Removal, names, notation, typed_move};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::limits::CODE_DIGITS;
 use crate::games::traits::{
     Extras, Family, Field, Fields, Formula, Game, Misere, Notation, Reason, Style, Visit,
 };
-use crate::limits::CODE_DIGITS;
 use crate::notation::{Cursor, TypedMove, number, read_list};
 use crate::theory::{Fact, Heap, Nimber};
 

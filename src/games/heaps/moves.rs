@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 
 use super::{GeneralDigit, Partitions};
-use crate::text::joined;
+use crate::base::text::joined;
 use crate::theory::Heap;
 
 /// A move that takes counters from a heap and leaves the rest in any number of heaps.

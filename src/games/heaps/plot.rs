@@ -3,12 +3,12 @@
 use super::HeapRules;
 use super::rows::with_sequence;
 use super::sequence::Sequence;
-use crate::budget::Work;
-use crate::error::Result;
+use crate::base::budget::Work;
+use crate::base::error::Result;
+use crate::base::text::{grouped, shortened};
 use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
-use crate::text::{grouped, shortened};
 use crate::theory::{Heap, Periodicity};
 
 /// A period that is not stored is looked for among this many heaps, so that even a plot that ends

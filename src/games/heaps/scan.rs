@@ -3,8 +3,8 @@
 //! This serves the games whose moves leave at most three heaps, and that have no saltus.
 
 use super::sequence::Sequence;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::heaps::{HeapMove, HeapRules, Removal};
 use crate::theory::{Heap, Nimber, Period};
 

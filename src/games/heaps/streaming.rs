@@ -9,8 +9,8 @@ use super::HeapRules;
 use super::solve::period::Theorem;
 use super::solve::{Streamer, ValueSource};
 use super::table::STRETCH;
-use crate::budget::{Budget, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::games::traits::{InOrder, SAVED_AT_ONCE, SharedKnown, Sink, Stretch, Values};
 use crate::theory::{Heap, Index, Nimber, Period, Periodicity};
 

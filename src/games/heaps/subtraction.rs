@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::iter::{once, successors};
 
-use crate::text::joined;
+use crate::base::text::joined;
 use crate::theory::Heap;
 use crate::theory::divisors::{divisors, is_prime};
 

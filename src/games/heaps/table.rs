@@ -12,8 +12,8 @@ use super::solve::saltus::SaltusTheorem;
 use super::solve::{HeapSolver, Streamer, Values, cost};
 use super::streaming::{self, Streamed, Streaming};
 use super::{HeapMove, HeapRules};
-use crate::budget::{Budget, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::games::traits;
 use crate::games::traits::{
     Chunk, Entry, Estimate, Known, Ranking, SharedKnown, Sink, TableSolver, TableSpec, Visit,

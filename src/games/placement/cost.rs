@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::rules::{Region, Rule, Rules};
-use crate::budget::Cost;
+use crate::base::budget::Cost;
 
 /// The blocks of 2x2 free squares. They foretell the work better than the squares do.
 fn blocks(rules: &Rules, piece: Region) -> Option<f64> {

@@ -3,7 +3,7 @@
 use super::Placement;
 use super::rules::Rule;
 use super::state::{Board, Sides, State};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{ExportContext, Exporter, Histogram, OwnTable, Rows, Selection, View};
 use crate::notation::{Bound, Cell};
 use crate::picture::Picture;

@@ -8,13 +8,13 @@ use super::rules::{Choice, Region, Rule};
 use super::state::{Board, State};
 use super::vertices::{Name, NamedGraph};
 use super::{PieceSearch, Placement};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::games::traits::{
     Extras, Family, Fields, Form, Game, Named, Notation, OutcomeCost, Style,
 };
 use crate::notation::{Cursor, TypedMove, open_bracket, read_name};
-use crate::text::quoted;
 
 impl Placement {
     pub(super) fn named_graph(&self) -> &NamedGraph {

@@ -9,9 +9,9 @@ use super::bits::Bits;
 use super::rules::Choice;
 use super::state::Sides;
 use super::vertices::Name;
+use crate::base::text::joined;
 use crate::games::traits::{Field, Fields};
 use crate::notation::{Cursor, TypedMove, eat_keyword, read_name};
-use crate::text::joined;
 
 /// A move in Cram, Node Kayles or Arc Kayles: the one or two squares or vertices that are chosen.
 #[derive(Clone, Debug, Eq)]

@@ -6,13 +6,13 @@ use super::bits::Bits;
 use super::rules::{Choice, Rule};
 use super::state::{Board, Sides, State};
 use super::{Pick, Placement};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::{joined, shortened};
 use crate::games::traits;
 use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Colour, Drawing, Figure, Page, Picture, Pixels, Point, Text, too_large};
-use crate::text::{joined, shortened};
 
 const MOST_VERTICES: u32 = 40;
 const COVERED: Colour = Colour(0x6b7782);

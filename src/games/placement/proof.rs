@@ -11,8 +11,8 @@ use super::book::Book;
 use super::rules::{Region, Rules};
 use super::search::NimberSearch;
 use super::strategy::Task;
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
 use crate::theory::{Fact, Nimber};
 
 pub struct Prover<'a> {

@@ -8,9 +8,9 @@ use super::bits::{Bits, first_n};
 use super::grid::Grid;
 use super::rules::Region;
 use super::vertices::Name;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, quoted};
 use crate::notation::{Bound, Cursor, TIMES, number, read_name};
-use crate::text::{joined, quoted};
 
 pub const BOARD_EXAMPLE: &str = "cram:5x7 or 'cram:..#/...'";
 const VERTEX_EXAMPLE: &str = "'node-kayles(g):all' or 'node-kayles(g):a,b,\"c d\"'";

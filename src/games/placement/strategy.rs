@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::formula::formula;
 use super::rules::{Region, Rules};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::{Fact, Nimber};
 
 /// If a game has no more pieces than this, the values of all of them are proved.

@@ -12,8 +12,8 @@ use super::formula::formula;
 use super::rules::{Region, Rules};
 use super::search::NimberSearch;
 use super::state::{Board, Sides, State};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::games::traits::{
     Formula, OwnTable, Question, RankedStates, Reason, Searcher, TableValues,
 };

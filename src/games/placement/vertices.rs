@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::PLACES;
 use super::bits::{Bits, first_n};
 use super::graph::Graph;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::notation::node_names::spellings;
 use crate::notation::{check_name, typed_name};
 

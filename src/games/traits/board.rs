@@ -1,7 +1,7 @@
 //! How a game's states look on paper and on the screen.
 
 use super::Game;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::picture::Drawing;
 
 /// What `plot` and `play` show of a game. One without a board is drawn as the graph of its moves.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use super::{Known, Summary, TableValues};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
 use crate::notation::{Bound, Cell};
 use crate::picture::Picture;
-use crate::progress::Progress;
 use crate::theory::{Heap, Kind, Nimber};
 
 /// A table that can be exported.

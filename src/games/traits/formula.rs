@@ -1,8 +1,8 @@
 //! Theorems that answer without a table or a search.
 
 use super::{Game, Visit};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::theory::{Fact, Heap, Nimber, Remoteness};
 
 /// What theorems say of a game.

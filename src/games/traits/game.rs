@@ -6,8 +6,8 @@ use std::hash::Hash;
 use bytesize::ByteSize;
 
 use super::{Board, Exporter, Formula, Misere, RankedStates, Ranking, Searcher, TableSolver};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::notation::{Bound, Measure};
 use crate::theory::Fact;
 use crate::theory::cycles::Label;

@@ -4,8 +4,8 @@ use std::iter::from_fn;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::notation::Bound;
 use crate::theory::{Fact, Heap, Index, Kind, Nimber, Periodicity};
 

@@ -1,8 +1,8 @@
 //! What a game says of misère play.
 
 use super::{Game, Visit};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::notation::Bound;
 use crate::theory::misere::{Element, HeapGame, Quotient};
 use crate::theory::{Heap, Outcome, Period};

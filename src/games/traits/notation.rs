@@ -5,10 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Game;
-use crate::budget::{Budget, Work};
-use crate::error::Result;
+use crate::base::budget::{Budget, Work};
+use crate::base::error::Result;
+use crate::base::text::JsonNumber;
 use crate::notation::{Cursor, TypedMove};
-use crate::text::JsonNumber;
 use crate::theory::Heap;
 
 /// The default reader of moves tries this many.

@@ -4,12 +4,12 @@ use super::{
     ExportContext, Exporter, Game, Histogram, Known, Ranks, Rows, Selection, TableSpec, View,
     for_numbers,
 };
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::{grouped, shortened};
 use crate::notation::{Bound, Cell};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Page, Picture};
-use crate::text::{grouped, shortened};
 use crate::theory::{Heap, Kind, Nimber};
 
 /// Exports a table of values in rank order.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use bytesize::ByteSize;
 
 use super::{Entries, Game, SharedKnown, Sink, Values, Visit};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::notation::{Bound, Measure};
 use crate::theory::{Index, Kind, Nimber, Periodicity};
 

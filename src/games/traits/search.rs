@@ -6,8 +6,8 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use super::{Game, Known, LoneRemoteness, TableValues, Visit};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::notation::Bound;
 use crate::theory::{Fact, GameTree, Kind, Nimber, Periodicity, TreeSearch};
 

@@ -1,7 +1,7 @@
 //! Wythoff's game as a queen on a board. Her column is the first heap, and her row the second.
 
 use super::{Pair, Wythoff};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::Board;
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::{Colour, Drawing, Figure, Point, Text};

@@ -5,7 +5,7 @@ use std::f64::consts::GOLDEN_RATIO;
 use super::formula::p_position;
 use super::plot::plot;
 use super::{Pair, Wythoff};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::{
     ExportContext, Exporter, Histogram, Ranking, Rows, Selection, View, ViewSpec,
 };

@@ -1,8 +1,8 @@
 //! Wythoff's P-positions, by the golden ratio.
 
 use super::{Pair, Wythoff, remoteness};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{Formula, LoneRemoteness, Reason, Visit};
 use crate::theory::{Fact, Heap, Nimber, Outcome};
 

@@ -16,8 +16,8 @@ use arrayvec::ArrayVec;
 pub use self::pair::Pair;
 use self::solve::Grid;
 use super::traits::{Extras, Family, Field, Fields, Game, Named, Notation, OutcomeCost};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::notation::{Cursor, TypedMove, number, read_list};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

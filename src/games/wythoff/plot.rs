@@ -1,13 +1,13 @@
 //! The pictures of Wythoff's table.
 
 use super::Wythoff;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text::grouped;
 use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::chart::scatter;
 use crate::picture::raster::Raster;
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Page, Picture};
-use crate::text::grouped;
 use crate::theory::Heap;
 
 const AXES: [&str; 2] = ["first heap", "second heap"];

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use super::Wythoff;
-use crate::budget::{Budget, Cost, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost, Stop};
+use crate::base::error::Result;
 use crate::games::traits::{Chunk, Known, Question, Searcher, SolvedTable, TableValues, Visit};
 use crate::games::wythoff::Pair;
 use crate::notation::Bound;

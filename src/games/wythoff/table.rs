@@ -4,8 +4,8 @@ use bytesize::ByteSize;
 
 use super::solve::Shells;
 use super::{Pair, Wythoff};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{
     Estimate, Ranking, SharedKnown, Sink, Stretch, TableSolver, TableSpec, Values, Visit,
 };

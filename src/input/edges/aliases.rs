@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::EdgeListBuilder;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::notation::node_names::{Names, composed};
-use crate::text::quoted;
 use crate::theory::NodeId;
 
 pub const KEYS: [&str; 2] = ["name", "label"];

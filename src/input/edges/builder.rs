@@ -7,12 +7,12 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::{Direction, EdgeList};
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
-use crate::limits::{GRAPH_SIZE, NODE_TARGETS};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{GRAPH_SIZE, NODE_TARGETS};
+use crate::base::text::quoted;
 use crate::notation::check_name;
 use crate::notation::node_names::{composed, whole_number};
-use crate::text::quoted;
 use crate::theory::NodeId;
 
 /// Bytes for a node in a hash table of ids, just after the table has doubled.

@@ -4,14 +4,14 @@ use super::builder::End;
 use super::doubts::{self, HEADERS, is_header};
 use super::words::{refuse_missing_value, split_once, words};
 use super::{Direction, EdgeFormat, EdgeListBuilder, lookalike, plain};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::COLUMNS;
+use crate::base::text::quoted;
 use crate::input::Lines;
 use crate::input::cells::{BadRow, Cell, DELIMITERS, before_comment, is_comment, split, trimmed};
 use crate::input::columns::Columns;
 use crate::input::rows::Rows;
-use crate::limits::COLUMNS;
 use crate::notation::is_space;
-use crate::text::quoted;
 
 pub const EXAMPLE: &str = "a header `from,to`, then rows like `start,a + b`";
 

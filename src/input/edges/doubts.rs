@@ -1,7 +1,7 @@
 //! Lines that could be moves, and could be something else: a header, counts or a comment.
 
 use super::{EdgeFormat, EdgeList};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::input::cells::trimmed;
 use crate::notation::is_space;
 use crate::theory::NodeId;

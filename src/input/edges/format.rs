@@ -5,9 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use self::EdgeFormat::{Adjacency, Counted, Csv, Dot, GraphMl, Json, Pairs};
-use crate::advice;
-use crate::error::{Error, Result};
-use crate::text::{joined, quoted};
+use crate::base::advice;
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, quoted};
 
 /// How a file lists a graph's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

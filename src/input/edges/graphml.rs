@@ -10,9 +10,9 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::aliases::{self, Aliases};
 use super::{Direction, DocumentError, EdgeListBuilder, line_at, too_deep};
-use crate::error::{Error, Result};
-use crate::limits::NESTING;
-use crate::text::{quoted, shortened};
+use crate::base::error::{Error, Result};
+use crate::base::limits::NESTING;
+use crate::base::text::{quoted, shortened};
 use crate::theory::NodeId;
 
 /// An element that is open.

@@ -15,9 +15,9 @@ use serde_json::value::RawValue;
 use super::aliases::{self, Aliases};
 use super::doubts::HEADERS;
 use super::{Direction, DocumentError, EdgeListBuilder, line_at, too_deep};
-use crate::error::{Error, Result};
-use crate::limits::{NAME_BYTES, NESTING};
-use crate::text::{LARGEST_JSON_NUMBER, quoted, shortened};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{NAME_BYTES, NESTING};
+use crate::base::text::{LARGEST_JSON_NUMBER, quoted, shortened};
 use crate::theory::NodeId;
 
 const EXAMPLE: &str = r#"{"a": ["b", "c"], "b": ["c"]}, or {"edges": [{"from": "a", "to": "b"}]}"#;

@@ -2,7 +2,7 @@
 
 use super::EdgeFormat;
 use super::words::{inside_brackets, split_once, words};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::input::cells::{DELIMITERS, trimmed};
 
 /// Refuses a row that seems to be in another format than those that may have it.

@@ -20,8 +20,8 @@ pub use self::builder::EdgeListBuilder;
 pub use self::format::EdgeFormat;
 use super::rows::Rows;
 use super::{LineNumber, Lines};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::notation::node_names::Names;
 use crate::theory::NodeId;
 use crate::theory::lists::Lists;
@@ -139,5 +139,8 @@ fn line_at(text: &str, offset: usize) -> LineNumber {
 }
 
 fn too_deep() -> Error {
-    Error::input(format!("the nesting is deeper than the limit of {}", crate::limits::NESTING))
+    Error::input(format!(
+        "the nesting is deeper than the limit of {}",
+        crate::base::limits::NESTING
+    ))
 }

@@ -4,11 +4,11 @@ use super::builder::End;
 use super::doubts::{self, is_header};
 use super::words::{inside_brackets, name, split_once, unclear_names, words};
 use super::{Direction, EdgeFormat, EdgeListBuilder, lookalike};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{counted, quoted};
 use crate::input::cells::{before_comment, is_comment, trimmed};
 use crate::input::rows::Rows;
 use crate::notation::{is_space, parse_number};
-use crate::text::{counted, quoted};
 use crate::theory::NodeId;
 
 const SPACED_NAME: &str = "a name with a space needs double quotes";

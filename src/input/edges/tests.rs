@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::EdgeFormat::{Adjacency, Counted, Csv, Dot, GraphMl, Json, Pairs};
 use super::*;
-use crate::budget::{Limits, Stop};
+use crate::base::budget::{Limits, Stop};
 use crate::input::testing::{lines, saved_forms};
 
 fn read(text: &str, format: impl Into<Option<EdgeFormat>>) -> Result<EdgeList, String> {
@@ -322,7 +322,7 @@ fn a_file_says_whether_its_edges_are_directed() {
 
 #[test]
 fn a_small_file_of_a_large_graph_stops_at_the_memory_limit() {
-    let group = format!("{{{}}}", crate::text::joined(0..3000, " "));
+    let group = format!("{{{}}}", crate::base::text::joined(0..3000, " "));
     let budget = Budget::start(Limits { memory: 1 << 20, ..Limits::default() });
     for (text, format) in
         [(format!("digraph {{ {group} -> {group} }}"), Dot), ("1e9 0".into(), Counted)]

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::input::cells::{BadRow, DELIMITERS, trimmed};
 use crate::notation::{is_space, unquote};
-use crate::text::quoted;
 
 /// What people write between two names.
 const SIGNS: [&str; 11] = ["+", "->", "-->", "=>", "→", "<-", "<->", "--", "=", "|", "&"];

@@ -4,9 +4,9 @@ use std::fmt;
 use std::fmt::Write as _;
 
 use super::Case;
+use crate::base::text::shortened;
 use crate::games::Move;
 use crate::report::words::{SHOWN_PARTS, short_component, short_value};
-use crate::text::shortened;
 use crate::theory::cycles::{SmithValue, Verdict};
 
 /// `values` are those of the components, and `options` the moves of a lone one with what they leave.

@@ -4,10 +4,10 @@ use std::fmt;
 use std::fmt::{Display, Write as _};
 
 use super::Case;
+use crate::base::text::{counted, shortened};
 use crate::engine::{QuotientWork, Source};
 use crate::games::Component;
 use crate::report::words::{SHOWN_PARTS, short_component};
-use crate::text::{counted, shortened};
 use crate::theory::misere::Monoid;
 use crate::theory::{Nimber, Outcome};
 

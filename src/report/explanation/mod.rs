@@ -6,8 +6,8 @@ mod misere;
 mod normal;
 
 use super::words::{SHOWN_PARTS, rules};
+use crate::base::error::Result;
 use crate::engine::{Answer, Context, Lookup, Session, Source, quotient_work};
-use crate::error::Result;
 use crate::games::traits::{Question, Reason};
 use crate::games::{Component, Move, Position};
 use crate::theory::cycles::SmithValue;

@@ -4,10 +4,10 @@ use std::fmt;
 use std::fmt::Write as _;
 
 use super::{Case, Working};
+use crate::base::text::{counted, joined, shortened};
 use crate::games::traits::Reason;
 use crate::games::{Component, Move};
 use crate::report::words::{SHOWN_PARTS, short_component};
-use crate::text::{counted, joined, shortened};
 use crate::theory::{Nimber, Outcome, Periodicity};
 
 pub(super) fn write(out: &mut String, case: &Case<'_>, working: &Working) -> fmt::Result {

@@ -3,8 +3,8 @@
 use bytesize::ByteSize;
 
 use super::stored::{codec_for, for_nodes, has_cycle, payloads, scope, whole_graph};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::store::{Fingerprint, Stored};
 use crate::theory::cycles::{LazySum, SmithValue, Verdict};
@@ -75,11 +75,11 @@ fn value_from<'a>(mut options: impl Iterator<Item = LazySum<'a>> + Clone) -> Smi
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::progress::Silent;
     use crate::games::Member;
     use crate::games::graphs::{Graph, GraphRules, NodeValues, SolvedGraph};
     use crate::input::Lines;
     use crate::input::edges::read_edges;
-    use crate::progress::Silent;
     use crate::store::Store;
     use crate::tables::Builder;
     use crate::theory::cycles::Labels;

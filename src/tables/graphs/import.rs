@@ -6,14 +6,14 @@ use bytesize::ByteSize;
 use rustc_hash::FxBuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text::{counted, joined, quoted};
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, GraphRules};
 use crate::input::edges::{Direction, EdgeList};
-use crate::progress::Progress;
 use crate::tables::Prepared;
-use crate::text::{counted, joined, quoted};
 use crate::theory::lists::Lists;
 use crate::theory::{MoveGraph, NodeId};
 

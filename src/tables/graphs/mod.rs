@@ -13,21 +13,21 @@ use self::stored::{
     StoredNodes, codec_for, codec_of, decode_block, has_cycle, payloads, scope, whole_graph,
 };
 use super::{Buildable, FindTables, OwnFormat, Prepared};
-use crate::advice;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text::{counted, shell_word};
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{GraphRules, SolvedGraph};
 use crate::games::traits::Estimate;
 use crate::games::{Member, Ruleset};
 use crate::input::edges::EdgeList;
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::{
     Block, BlockReader, Coverage, DatabaseList, Fingerprint, Key, Store, Stored, Table, TableWriter,
 };
 use crate::tables::{Builder, Built, Layout};
-use crate::text::{counted, shell_word};
 use crate::theory::Kind;
 
 impl GraphRules {

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::{Error, Result};
 use crate::games::graphs::{Graph, NodeName, Nodes, SolvedGraph};
 use crate::store::codec::{NodeCodec, NodeRecord};
 use crate::store::{Block, BlockReader, Decoded, Digest, Stored, Table};

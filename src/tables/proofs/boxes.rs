@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::section::{Encoded, Section};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Silent;
 use crate::games::placement::book::Book;
 use crate::games::placement::proof::Prover;
 use crate::games::placement::search::NimberSearch;
 use crate::games::placement::state::Sides;
 use crate::games::placement::{Placement, strategy};
-use crate::progress::Silent;
 use crate::store::codec::SectionSubject;
 use crate::store::{Store, Stored, Table, TableWriter};
 use crate::tables::{Builder, FindTables};

@@ -6,13 +6,13 @@ use super::boxes::boards_within;
 use super::reader::Reader;
 use super::saved::{fingerprint, only_section};
 use super::section::Section;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::threads;
 use crate::games::placement::state::Sides;
 use crate::games::placement::{Placement, strategy};
 use crate::store::{BlockCache, Stored};
 use crate::theory::Fact;
-use crate::threads;
 
 pub fn check_proofs(game: &Placement, stored: &Stored, budget: &Budget) -> Result<()> {
     let (game, sections) = (game.in_table(stored)?, Section::all(stored)?);

@@ -1,8 +1,10 @@
 //! Loading an undirected graph from a file.
 
-use crate::advice;
-use crate::budget::{Budget, Stop, Work};
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::budget::{Budget, Stop, Work};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text::{quoted, shell_word};
 use crate::games::placement::bits::Bits;
 use crate::games::placement::book::Book;
 use crate::games::placement::proof::Prover;
@@ -12,10 +14,8 @@ use crate::games::placement::vertices::NamedGraph;
 use crate::games::placement::{PLACES, Placement, strategy};
 use crate::input::edges::{Direction, EdgeList};
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::{DatabaseList, Stored};
 use crate::tables::{Builder, Built, FindTables, Prepared};
-use crate::text::{quoted, shell_word};
 use crate::theory::NodeId;
 
 /// A graph may be far too hard to solve and still be worth loading, so it gets only this much.

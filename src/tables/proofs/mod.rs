@@ -20,8 +20,10 @@ use self::boxes::{Boards, boards_within};
 use self::reader::StoredProofs;
 use self::section::{Encoded, facts_in};
 use super::{Buildable, FindTables, OwnFormat, Prepared};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::text::{counted, shell_word};
 use crate::games::placement::book::Book;
 use crate::games::placement::cost::likely_cost;
 use crate::games::placement::state::Sides;
@@ -30,11 +32,9 @@ use crate::games::traits::Estimate;
 use crate::games::{Member, Ruleset};
 use crate::input::edges::EdgeList;
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::codec::SectionBlock;
 use crate::store::{Block, Coverage, DatabaseList, Digest, Key, Store, Stored, Table, TableWriter};
 use crate::tables::{Builder, Layout};
-use crate::text::{counted, shell_word};
 use crate::theory::Kind;
 
 fn publish(store: &Store, key: Key, bound: Bound, sections: &[&Encoded]) -> Result<Table> {

@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use super::saved::only_section;
 use super::section::{Section, facts_in};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::threads::locked;
 use crate::games::placement::book::Book;
 use crate::games::placement::rules::Region;
 use crate::games::placement::{Placement, Proofs};
@@ -13,7 +14,6 @@ use crate::store::codec::{SectionBlock, SectionSubject};
 use crate::store::{Block, BlockCache, BlockReader, DatabaseList, Decoded, Stored, Table};
 use crate::tables::TableList;
 use crate::theory::Fact;
-use crate::threads::locked;
 
 /// The proofs that the files have for one game.
 pub struct StoredProofs {

@@ -1,8 +1,8 @@
 //! The tables of one section: a graph, or the saved searches of boards.
 
 use super::section::{Encoded, Section};
-use crate::budget::{Budget, Stop, Work};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Stop, Work};
+use crate::base::error::{Error, Result};
 use crate::games::placement::Placement;
 use crate::games::placement::book::Book;
 use crate::games::placement::proof::Prover;

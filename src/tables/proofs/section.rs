@@ -1,7 +1,7 @@
 //! A table is a row of sections, each of which holds one closed book. Every block has one index.
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::games::placement::book::Book;
 use crate::games::placement::rules::Region;
 use crate::store::codec::{SectionBlock, SectionSubject};

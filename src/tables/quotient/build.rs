@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::growth::Growth;
 use super::stored;
-use crate::budget::Stop;
-use crate::error::Result;
+use crate::base::budget::Stop;
+use crate::base::error::Result;
 use crate::games::traits::Numbered;
 use crate::store::{Key, Table};
 use crate::tables::Builder;

@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::traits::Numbered;
 use crate::theory::misere::{Quotient, QuotientBuilder};
 

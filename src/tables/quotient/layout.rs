@@ -6,14 +6,14 @@ use bytesize::ByteSize;
 use super::build::Build;
 use super::growth::Growth;
 use super::stored::{self, Contents};
-use crate::budget::{Budget, Cost};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::{Error, Result};
+use crate::base::text::{counted, shell_word};
 use crate::games::traits::Estimate;
 use crate::games::{AnyNumbering, Ruleset};
 use crate::notation::{Bound, Measure};
 use crate::store::{Block, Damage, DatabaseList, Digest, Key, Store, Stored, Table};
 use crate::tables::{Buildable, Builder, FindTables, Layout, attach};
-use crate::text::{counted, shell_word};
 use crate::theory::misere::{Flaw, Monoid, Quotient};
 use crate::theory::{Heap, Kind, Periodicity};
 

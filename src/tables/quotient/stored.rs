@@ -2,8 +2,8 @@
 
 use bytesize::ByteSize;
 
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::notation::Bound;
 use crate::store::codec::{
     ELEMENTS_PER_BLOCK, ElementRecord, VALUES_PER_BLOCK, ValueBlock, decode_elements,

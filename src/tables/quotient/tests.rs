@@ -1,9 +1,9 @@
 //! Tables with right checksums and wrong contents.
 
 use super::stored;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
+use crate::base::progress::Silent;
 use crate::notation::Bound;
-use crate::progress::Silent;
 use crate::store::{Store, Stored};
 use crate::tables::{Builder, FindTables, Layout, layout_of};
 use crate::theory::misere::Quotient;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{RankedLayout, StoredRanks};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
 use crate::games::Member;
 use crate::games::traits::{SAVED_AT_ONCE, SharedKnown, Sink, SolvedTable, Stretch};
 use crate::notation::Bound;
-use crate::progress::Progress;
 use crate::store::codec::VALUES_PER_BLOCK;
 use crate::store::{Stored, Table, TableWriter};
 use crate::tables::{Builder, FindTables, Layout};

@@ -1,8 +1,9 @@
 //! The layout that follows from a ranking.
 
 use super::{MexSolver, StoredRanks, recompute, sample};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::text::{counted, shell_word};
 use crate::games::Member;
 use crate::games::traits::{
     Entries, Estimate, InOrder, Known, Ranking, Ranks, TableSolver, TableSpec, Values,
@@ -10,7 +11,6 @@ use crate::games::traits::{
 use crate::notation::Bound;
 use crate::store::{Block, Coverage, Store, Stored, Table, TableWriter};
 use crate::tables::{Buildable, Builder, FindTables, Layout};
-use crate::text::{counted, shell_word};
 use crate::theory::{Heap, Index, Kind, Periodicity};
 
 pub struct RankedLayout<G> {

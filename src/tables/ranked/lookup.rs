@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{RankedLayout, RankedTable};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::Member;
 use crate::games::traits::{Game, Known, Question, Ranking, Ranks, TableValues, Values, Visit};
 use crate::store::DatabaseList;

@@ -2,8 +2,8 @@
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Cost};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{Estimate, Game, Ranks, SharedKnown, Sink, Stretch, TableSolver};
 use crate::notation::Bound;
 use crate::theory::value_set::ValueSet;

@@ -4,8 +4,8 @@ use std::iter::{Peekable, from_fn};
 use std::sync::Arc;
 
 use super::{RankedLayout, StoredRanks};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::Member;
 use crate::games::traits::{
     Entries, Entry, InOrder, Known, SharedKnown, Sink, Stretch, Values, nothing_known,

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{RankedLayout, RankedTable};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::Member;
 use crate::games::traits::{Ranking, Ranks, TableValues, Values};
 use crate::store::{BlockCache, Stored};

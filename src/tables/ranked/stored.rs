@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::traits::{Chunk, Known, TableValues, Values};
 use crate::notation::Bound;
 use crate::store::codec::VALUES_PER_BLOCK;

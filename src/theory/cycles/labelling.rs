@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use super::components::for_each_component;
 use super::rounds::{Clock, finite_values};
 use super::{Counter, LazySum, SmithValue};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::{MoveGraph, Nimber, NodeId};
 
 /// Bytes for a node's label, its entries in the search for components, and its state in a round.

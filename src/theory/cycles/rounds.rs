@@ -11,7 +11,7 @@
 use std::collections::VecDeque;
 
 use super::{LabelError, Labels, LazySum, Verdict};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::lists::Lists;
 use crate::theory::{MoveGraph, Nimber, NodeId};
 

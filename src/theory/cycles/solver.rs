@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Descent, LabelError, Labels, LazySum, SmithValue, Verdict};
-use crate::budget::{Budget, CancelToken, Limits, Stop};
-use crate::error::{Error, Result};
+use crate::base::budget::{Budget, CancelToken, Limits, Stop};
+use crate::base::error::{Error, Result};
 use crate::theory::{ImpartialGame, MoveGraph, NodeId};
 
 /// Rough bytes for an entry in the table of positions, with the slack of a growing table.

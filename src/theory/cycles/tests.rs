@@ -6,8 +6,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::budget::{Limits, Stop};
-use crate::error::Error;
+use crate::base::budget::{Limits, Stop};
+use crate::base::error::Error;
 use crate::testing::seeded;
 use crate::theory::{ImpartialGame, Nimber};
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::Add;
 
-use crate::text::joined;
+use crate::base::text::joined;
 use crate::theory::{Nimber, Outcome};
 
 /// What perfect play gives the player to move, in a game that may go on for ever.

@@ -12,9 +12,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::meter::ENTRY_BYTES;
 use super::parts::{Cursor, Part, Parts, Sum};
-use crate::budget::Budget;
-use crate::error::Result;
-use crate::text::joined;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::text::joined;
 use crate::theory::{GameTree, Nimber};
 
 /// A genus, written like `4^146`.

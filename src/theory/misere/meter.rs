@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// Reading the clock costs as much as many steps.
 const STEPS_BETWEEN_CHECKS: usize = 1 << 14;

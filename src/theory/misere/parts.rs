@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::forms::{Form, Forms};
 use super::meter::{ENTRY_BYTES, Meter};
-use crate::budget::{Budget, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::theory::GameTree;
 
 /// The steps that the sums in one component's form may take. This also bounds their recursion.

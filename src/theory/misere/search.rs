@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::meter::ENTRY_BYTES;
 use super::parts::{Cursor, Part, Parts, Sum};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::theory::{GameTree, Outcome};
 
 /// Finds misère outcomes, and remembers them. After any error it can go on where it was.

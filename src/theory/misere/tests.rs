@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::forms::{Form, Forms};
 use super::*;
-use crate::budget::{Budget, Limits, Stop};
+use crate::base::budget::{Budget, Limits, Stop};
 use crate::theory::{Heap, ImpartialGame, Nimber, Outcome, Play, Solver};
 
 /// A game as the list of each heap's options.

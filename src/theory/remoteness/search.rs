@@ -12,8 +12,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Remoteness;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::theory::tree_search::{ENTRY_BYTES, Sum, Trial};
 use crate::theory::{GameTree, Outcome, Play, TreeSearch};
 

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use super::{NimRemoteness, Remoteness};
-use crate::budget::{Budget, Limits, Stop};
-use crate::error::Error;
+use crate::base::budget::{Budget, Limits, Stop};
+use crate::base::error::Error;
 use crate::theory::{Heap, ImpartialGame, Outcome, Play, Solver, TreeSearch};
 
 const PLAYS: [Play; 2] = [Play::Normal, Play::Misere];

@@ -10,13 +10,13 @@ pub use self::rulesets::{forms, named_rulesets};
 use super::component::style_of;
 use super::dispatch::Member;
 use super::{Part, Position, Ruleset};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{COMPONENTS, LINE_BYTES};
+use crate::base::text::{quoted, shell_word, shortened};
 use crate::games::heaps::row::Row;
 use crate::games::traits::Notation;
 use crate::games::{Rules, with_rules};
-use crate::limits::{COMPONENTS, LINE_BYTES};
 use crate::notation::{Cursor, number, whole};
-use crate::text::{quoted, shell_word, shortened};
 
 const SUM_EXAMPLE: &str = "grundy:5,8 + nim:3";
 

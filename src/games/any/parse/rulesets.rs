@@ -1,12 +1,12 @@
 //! Reading the part of a term that says which game it is, and listing what may stand there.
 
-use crate::advice;
-use crate::error::{Error, Result};
+use crate::base::advice;
+use crate::base::error::{Error, Result};
+use crate::base::text::{quoted, shell_word};
 use crate::games::any::Member;
 use crate::games::traits::{Form, Named, Notation};
 use crate::games::{Ruleset, each_family};
 use crate::notation::{Cursor, nearest, read_word};
-use crate::text::{quoted, shell_word};
 
 /// A named ruleset of any family.
 pub struct Listing {

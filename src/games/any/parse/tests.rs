@@ -114,7 +114,7 @@ proptest! {
 #[test]
 fn a_set_is_accepted_only_if_its_stored_spelling_is() {
     let pairs = |count| {
-        crate::text::joined((1..=count).map(|at| format!("{}..{}", 3 * at, 3 * at + 1)), ",")
+        crate::base::text::joined((1..=count).map(|at| format!("{}..{}", 3 * at, 3 * at + 1)), ",")
     };
     let largest: Ruleset = format!("sub({})", pairs(50_000)).parse().unwrap();
     assert!(largest.canonical().parse::<Ruleset>().is_ok_and(|again| again == largest));

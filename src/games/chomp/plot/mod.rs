@@ -7,7 +7,7 @@ use self::openings::Opening;
 use self::p_positions::{MOST_ROWS, PPositionPlot};
 use super::table::board_of;
 use super::{Bite, Board, Chomp};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::value_grid::ValueGrid;
 use crate::picture::{Page, Picture};

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::slot_lists::SlotLists;
 use super::tiling::{TileIndex, Tiling};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::SharedKnown;
 
 /// What the cache takes for each tile of the box, whether or not it holds it.

@@ -7,12 +7,12 @@ use super::options::{Options, WinningBites, sieve_within};
 use super::plan::Plan;
 use super::solve_box;
 use super::solved_box::SolvedBox;
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
+use crate::base::threads;
 use crate::games::chomp::{Board, Ranking, Shape};
 use crate::games::traits::{SharedKnown, nothing_known};
 use crate::theory::{Kind, Nimber};
-use crate::threads;
 
 /// What the sieve within a shape spends on its tables, in the optimistic seconds of a `Cost`.
 const SHAPE_SETUP_SECONDS: f64 = 1e-5;

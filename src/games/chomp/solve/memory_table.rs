@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use super::expected_p_positions;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::chomp::{Rank, Ranking};
 use crate::games::traits::{Chunk, Known, SharedKnown, Sink, Stretch};
 use crate::theory::{Kind, Nimber};

@@ -4,10 +4,10 @@ use bytesize::ByteSize;
 
 use super::layout::WIDEST;
 use super::{cache, thin, thin_values};
-use crate::budget::Cost;
+use crate::base::budget::Cost;
+use crate::base::threads;
 use crate::games::chomp::{Board, Ranking};
 use crate::theory::Kind;
-use crate::threads;
 
 /// Freed tiles leave holes in the heap, so the cache takes more than it holds.
 const FRAGMENTATION: f64 = 1.15;

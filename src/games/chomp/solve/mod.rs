@@ -32,8 +32,8 @@ pub use self::method::{cost, expected_p_positions};
 pub use self::options::Options;
 pub use self::plan::search_cost;
 use self::tiling::Tiling;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::chomp::{Rank, Ranking};
 use crate::games::traits::{SharedKnown, Sink, Stretch};
 use crate::theory::Kind;
@@ -49,7 +49,7 @@ pub fn solve_box(
     output: &mut dyn Sink,
 ) -> Result<()> {
     let method = Method::choose(ranking, kind, budget.memory());
-    solve_by(method, crate::vectors::level(), ranking, kind, known, budget, output)
+    solve_by(method, crate::base::vectors::level(), ranking, kind, known, budget, output)
 }
 
 fn solve_by(

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::subshapes::Subshapes;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::chomp::{Bite, Length, Rank, Ranking, Shape};
 use crate::games::traits::{SharedKnown, Sink, Stretch, nothing_known};
 use crate::theory::{Kind, Nimber};

@@ -10,8 +10,8 @@ use super::cost;
 use super::memory_table::MemoryTable;
 use super::method::Method;
 use super::subshapes::{self, Subshapes};
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::games::chomp::{Board, Ranking, Shape};
 use crate::theory::Kind;
 

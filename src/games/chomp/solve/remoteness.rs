@@ -7,8 +7,8 @@
 
 use super::options::option_ranks;
 use super::subshapes::Subshapes;
-use crate::budget::{Budget, Cost, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost, Stop};
+use crate::base::error::Result;
 use crate::games::chomp::{Bite, Board, Length, Rank, Shape};
 use crate::games::traits::LoneRemoteness;
 use crate::theory::Remoteness;
@@ -95,7 +95,7 @@ impl RemotenessSieve {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Limits;
+    use crate::base::budget::Limits;
     use crate::theory::{ImpartialGame, Play, Solver};
 
     struct Rules;

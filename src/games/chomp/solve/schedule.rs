@@ -13,12 +13,12 @@ use super::slot_lists::SlotLists;
 use super::tiles::TileSolver;
 use super::tiling::{TileIndex, Tiling};
 use super::window::Window;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
+use crate::base::threads;
 use crate::games::chomp::Rank;
 use crate::games::traits::{SharedKnown, Sink};
 use crate::theory::Kind;
-use crate::threads;
 
 /// Near tiles mostly wait for each other, so it takes many to keep a thread busy.
 const WINDOW_PER_THREAD: usize = 256;

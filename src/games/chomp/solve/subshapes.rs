@@ -6,7 +6,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::budget::{Budget, Cost, Stop};
+use crate::base::budget::{Budget, Cost, Stop};
 use crate::games::chomp::{Length, Rank, Shape};
 use crate::theory::{Kind, Nimber};
 

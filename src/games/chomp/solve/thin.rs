@@ -9,11 +9,11 @@ use std::iter::from_fn;
 use std::sync::mpsc::sync_channel;
 
 use super::layout::clipped;
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
+use crate::base::threads;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
 use crate::games::traits::{Chunk, SharedKnown, Sink, Stretch};
-use crate::threads;
 
 pub fn cost(ranking: &Ranking) -> Cost {
     let (rows, columns) = (ranking.rows(), ranking.columns());

@@ -6,8 +6,8 @@
 //! the mex of one set for each row, and then joins those sets.
 
 use super::layout::clipped;
-use crate::budget::{Budget, Cost};
-use crate::error::Result;
+use crate::base::budget::{Budget, Cost};
+use crate::base::error::Result;
 use crate::games::chomp::{Length, Rank, Ranking, next_shape};
 use crate::games::traits::{SharedKnown, Sink, Stretch};
 

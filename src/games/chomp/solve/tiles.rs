@@ -16,8 +16,8 @@ use super::layout::{LINE_BITS, Line, Slot, clipped, insert};
 use super::sieve::{Sieve, unite, widen};
 use super::slot_lists::SlotLists;
 use super::tiling::{Tile, Tiling};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::chomp::Length;
 use crate::theory::Kind;
 

@@ -3,7 +3,7 @@
 use super::layout::Slot;
 use super::slot_lists::SlotLists;
 use super::tiling::{Tile, Tiling};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::games::chomp::Rank;
 use crate::games::traits::{Known, Sink, Stretch};
 use crate::theory::Kind;

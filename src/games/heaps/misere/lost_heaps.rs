@@ -1,6 +1,6 @@
 //! Which single heaps lose in misère play, in plain words.
 
-use crate::text::joined;
+use crate::base::text::joined;
 use crate::theory::misere::Quotient;
 use crate::theory::{Heap, Outcome};
 

@@ -1,6 +1,6 @@
 //! The winning moves of a heap of any size, from a quotient that covers it.
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{HeapMove, HeapRules, Removal};
 use crate::theory::misere::{Element, Quotient};
 use crate::theory::{Heap, Outcome, Period};

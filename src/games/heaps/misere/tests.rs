@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::*;
-use crate::budget::Limits;
+use crate::base::budget::Limits;
 use crate::games::heaps::notation;
 use crate::notation::Cursor;
 use crate::theory::misere::{GenusSolver, QuotientBuilder};

@@ -1,10 +1,10 @@
 //! Reading take-and-break codes: `0.137`, `0.3F`, `4.[3]`, `0.6!`, `{2+}.0`.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::CODE_DIGITS;
+use crate::base::text::quoted;
 use crate::games::heaps::{Code, Counts, Digit, GeneralDigit, HeapRules, Sizes};
-use crate::limits::CODE_DIGITS;
 use crate::notation::Cursor;
-use crate::text::quoted;
 
 const EXAMPLE: &str = "0.137:18, 0.3F:20 or '0.[3]:7'";
 const GENERAL_EXAMPLE: &str = "'0.6!:20' or '0.{1,3+}:20'";

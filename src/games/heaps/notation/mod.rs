@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::code::starts as starts_code;
 use super::HeapRules;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::notation::{Cursor, eat_keyword};
 
 pub fn read(cursor: &mut Cursor<'_>) -> Result<Option<HeapRules>> {

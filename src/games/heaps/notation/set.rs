@@ -1,10 +1,10 @@
 //! Reading the set of a subtraction game: `(1,3,4)`, `-1..3`, `(3..)`, `({2,3})`, `(squares)`.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::SET_TERMS;
+use crate::base::text::quoted;
 use crate::games::heaps::{Span, SubtractionSet};
-use crate::limits::SET_TERMS;
 use crate::notation::{Cursor, nearest, number, open_bracket, refuse_thousands};
-use crate::text::quoted;
 
 const EXAMPLE: &str = "'sub(1,3,4):10', sub-1..3:9 or sub-squares:100";
 const ALL_BUT_EXAMPLE: &str = "'allbut(2,3,5):40'";

@@ -1,7 +1,7 @@
 //! A row of pins, or the pawns of Dawson's chess, as a picture.
 
 use super::{Pieces, Row, Stretch};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::picture::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
 
 const MOST_PLACES: u64 = 300;

@@ -3,10 +3,10 @@
 use std::fmt::{self, Write};
 
 use super::{Pieces, Row, Stretch};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{joined, quoted, shortened};
 use crate::games::heaps::HeapRules;
 use crate::notation::{Cursor, is_space};
-use crate::text::{joined, quoted, shortened};
 use crate::theory::Heap;
 
 const EXAMPLE: &str = "kayles:IXIIIII";

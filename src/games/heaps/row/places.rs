@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use serde::{Serialize, Serializer};
 
 use super::Stretch;
+use crate::base::text::JsonNumber;
 use crate::games::heaps::{HeapMove, HeapRules};
-use crate::text::JsonNumber;
 
 /// A code with repeating digits can take any number of pins, and JSON lists no more than this.
 const MOST_LISTED_PINS: u64 = 10_000;

@@ -2,7 +2,7 @@
 
 use super::formula::HeapFormula;
 use super::period::Theorem;
-use crate::budget::Cost;
+use crate::base::budget::Cost;
 use crate::games::heaps::{HeapRules, SubtractionSet};
 use crate::theory::Heap;
 

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use super::knapsack::{Knapsack, equal_splits};
 use super::{Index, Values};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{Code, GeneralDigit};
 use crate::theory::value_set::ValueSet;
 

@@ -6,7 +6,7 @@
 
 use super::knapsack::{Knapsack, equal_splits};
 use super::{Index, Values};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{Code, GeneralDigit, HeapMove, Partitions, Removal, Visit};
 use crate::theory::{Heap, Nimber, Period};
 

@@ -7,7 +7,7 @@
 use bytesize::ByteSize;
 
 use super::{Index, memory};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{Counts, GeneralDigit};
 use crate::theory::value_set::xor_members;
 

@@ -14,10 +14,10 @@ use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::{Index, Small, Values};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
+use crate::base::threads;
 use crate::games::heaps::SubtractionSet;
 use crate::theory::Heap;
-use crate::threads;
 
 const BATCH: Index = 32;
 const STRIDE: Index = 1024;

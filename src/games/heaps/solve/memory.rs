@@ -4,7 +4,7 @@
 
 use bytesize::ByteSize;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The memory that a vector holds.
 pub fn held<T>(vector: &Vec<T>) -> ByteSize {

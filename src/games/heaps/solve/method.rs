@@ -11,7 +11,7 @@ use super::primes::Primes;
 use super::splits::Splits;
 use super::subtraction::Window;
 use super::{Index, Small, Values, memory};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{Code, HeapRules, Span, SubtractionSet};
 use crate::theory::Heap;
 

@@ -28,7 +28,7 @@ pub use self::octal::{Census, Streamer, ValueSource};
 use self::period::Theorem;
 use self::saltus::SaltusTheorem;
 pub use self::values::Values;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::HeapRules;
 use crate::theory::{Heap, Nimber, Periodicity};
 
@@ -60,7 +60,7 @@ pub struct HeapSolver {
 impl HeapSolver {
     /// Resumes from the `known` values.
     pub fn new(rules: &HeapRules, known: Values) -> Self {
-        Self::with_vectors(rules, known, crate::vectors::level())
+        Self::with_vectors(rules, known, crate::base::vectors::level())
     }
 
     fn with_vectors(rules: &HeapRules, values: Values, vectors: Level) -> Self {

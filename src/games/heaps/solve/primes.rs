@@ -8,7 +8,7 @@
 use bytesize::ByteSize;
 
 use super::{Index, Values, memory};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 const WHEEL: Index = 6;
 

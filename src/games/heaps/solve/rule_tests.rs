@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::formula::HeapFormula;
 use super::general_moves::MoveSearch;
 use super::*;
-use crate::budget::Limits;
+use crate::base::budget::Limits;
 use crate::games::heaps::{HeapMove, SubtractionSet};
 use crate::testing::{heap_rules, seeded};
 use crate::theory::Period;
@@ -132,7 +132,7 @@ fn subtracting_a_prime_matches_trying_every_prime() {
     let rules = heap_rules("sub(primes)");
     let mut expected = Values::default();
     let set = std::sync::Arc::new(SubtractionSet::Primes);
-    members::Members::new(&set, crate::vectors::level())
+    members::Members::new(&set, crate::base::vectors::level())
         .extend(&mut expected, 40_000, &Budget::unlimited())
         .unwrap();
     assert!(*solved(&rules, 39_999).values() == expected);

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use bytesize::ByteSize;
 
 use super::{Index, Values, memory};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::Span;
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! A period that the end of a table seems to follow. It is a conjecture, and answers no query.
 
 use super::{CHUNK, Read, chunks};
-use crate::budget::{Budget, Stop};
-use crate::error::Result;
+use crate::base::budget::{Budget, Stop};
+use crate::base::error::Result;
 use crate::games::heaps::solve::saltus::repeat_in_differences;
 use crate::theory::{Heap, Periodicity};
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::HeapRules;
 use super::solve::Census;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::traits::{Known, Notation, Stretch, Summary};
 use crate::theory::Periodicity;
 

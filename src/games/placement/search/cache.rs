@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::candidates::Candidates;
 use super::table::{filled, place};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 const VALUE_BITS: u32 = 5;
 

@@ -16,8 +16,8 @@ use super::cache::Cache;
 use super::round::{Claims, Round};
 use super::table::Table;
 use super::worker::{Halt, Worker};
-use crate::budget::{Budget, Stop};
-use crate::threads;
+use crate::base::budget::{Budget, Stop};
+use crate::base::threads;
 
 const FIRST_TABLE_BYTES: u64 = 1 << 16;
 const GROWTH: u64 = 4;

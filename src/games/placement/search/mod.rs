@@ -34,7 +34,7 @@ use super::bits::Bits;
 use super::graph::Graph;
 use super::grid::Grid;
 use super::rules::{Region, Rules};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::Nimber;
 
 /// Answers questions about canonical pieces, and remembers its work for as long as they fit the

@@ -8,7 +8,7 @@ use super::arena::Arena;
 use super::cache::Cache;
 use super::candidates::Candidates;
 use super::table::{Table, hash, place};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 /// A stretch of search during which the table keeps its size.
 pub struct Round<'a, A, const WORDS: usize> {

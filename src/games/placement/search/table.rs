@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, fence};
 
 use super::super::bits::Bits;
 use super::candidates::Candidates;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 const WAYS: usize = 4;
 /// One step of the version, which is the high half of a slot's state.

@@ -2,7 +2,7 @@ use super::arena::Arena;
 use super::candidates::Candidates;
 use super::engine::{Engine, Solve};
 use super::table::{Table, hash};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 /// A Nim heap, as that many low bits. Its values outgrow the candidates of the table.
 struct Nim;

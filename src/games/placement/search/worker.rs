@@ -9,7 +9,7 @@ use super::candidates::Candidates;
 use super::options::Couple;
 use super::order::Ranked;
 use super::round::Round;
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 
 /// How many options a worker generates between two looks at the clock and at the other workers.
 const POLL_INTERVAL: usize = 2048;

@@ -15,7 +15,7 @@ use super::grid::Grid;
 use super::rules::{Region, Rule, Rules};
 use super::search::NimberSearch;
 use super::state::Sides;
-use crate::budget::{Budget, Limits};
+use crate::base::budget::{Budget, Limits};
 use crate::theory::{ImpartialGame, Nimber, Solver};
 
 const RULES: [Rule; 2] = [Rule::Arc, Rule::Node];

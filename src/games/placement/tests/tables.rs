@@ -78,7 +78,7 @@ fn a_false_fact_with_right_checksums_fails_a_deep_check_and_a_merge() {
     let (path, mut book) = (folder.path().join("forged.db"), Book::default());
     book.add(full_board(4, 3), Fact::Is(Nimber(2)));
     let game = Placement::on_boards(Rule::Arc);
-    Store::create(&path, NewFile::Empty, &crate::budget::Budget::unlimited(), |store| {
+    Store::create(&path, NewFile::Empty, &crate::base::budget::Budget::unlimited(), |store| {
         game.store_book(&book, store).map(drop)
     })
     .unwrap();

@@ -2,7 +2,7 @@ use bytesize::ByteSize;
 
 use super::super::formula::formula;
 use super::*;
-use crate::budget::{CancelToken, Stop};
+use crate::base::budget::{CancelToken, Stop};
 use crate::testing::on_threads;
 use crate::theory::Fact;
 

@@ -13,9 +13,9 @@ use std::rc::Rc;
 use self::tokens::{Token, Tokens};
 use super::aliases::Aliases;
 use super::{Direction, DocumentError, EdgeListBuilder, line_at, too_deep};
-use crate::error::{Error, Result};
-use crate::limits::NESTING;
-use crate::text::quoted;
+use crate::base::error::{Error, Result};
+use crate::base::limits::NESTING;
+use crate::base::text::quoted;
 use crate::theory::NodeId;
 
 /// Rough bytes for remembering a subgraph.

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::quoted;
 use crate::notation::is_space;
-use crate::text::quoted;
 
 const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "edge"];
 const SIGNS: [&str; 10] = ["->", "--", "{", "}", "[", "]", ";", ",", ":", "="];

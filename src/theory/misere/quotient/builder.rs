@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::proof::Proof;
 use super::solver::{Options, Solver, Unsolved};
 use super::{Element, HeapGame, Monoid, Quotient};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::Heap;
 use crate::theory::misere::meter::{ENTRY_BYTES, Meter};
 

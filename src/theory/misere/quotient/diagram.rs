@@ -8,7 +8,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::theory::misere::meter::{ENTRY_BYTES, Meter};
 
 /// A set of sums, by its number within its level.

@@ -1,6 +1,6 @@
 //! What a quotient needs to know of a game.
 
-use crate::budget::Stop;
+use crate::base::budget::Stop;
 use crate::theory::Heap;
 
 /// One or many options of a heap.

@@ -17,7 +17,7 @@ pub use self::builder::QuotientBuilder;
 pub use self::game::{HeapGame, OptionGroup, VisitGroup, VisitOption};
 pub use self::monoid::{Element, Generator, Monoid};
 use self::proof::Proof;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::{Heap, Outcome, Period};
 
 /// The quotient of the first heaps of a game, or of all its heaps if it has a period.

@@ -6,7 +6,7 @@ use std::iter::successors;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::Outcome;
 
 /// An element of a monoid, by its number.

@@ -14,7 +14,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::{Element, HeapGame, Monoid, OptionGroup};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::Heap;
 use crate::theory::misere::meter::{ENTRY_BYTES, Meter};
 

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::diagram::{self, Cycle, Level, Set, Slices};
 use super::{Element, Monoid};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::theory::Outcome;
 use crate::theory::misere::meter::{ENTRY_BYTES, Meter};
 

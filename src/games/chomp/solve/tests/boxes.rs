@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::games::Component;
 use crate::games::chomp::{Chomp, next_shape};
 use crate::games::traits::{Chunk, Known, nothing_known};

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::super::formula::{SolvedShape, known_win};
 use super::*;
-use crate::budget::Limits;
+use crate::base::budget::Limits;
 use crate::games::Component;
 use crate::games::chomp::testing::any_shape;
 use crate::games::chomp::{Board, Chomp};

@@ -5,8 +5,8 @@ use bytesize::ByteSize;
 use super::batched::{self, Mode};
 use super::strided::{Method, Strided};
 use super::{Index, Mask, Small, Space};
-use crate::budget::Budget;
-use crate::race::{Race, Stopwatch};
+use crate::base::budget::Budget;
+use crate::base::race::{Race, Stopwatch};
 
 /// The kernels, with what they have learnt about a game.
 pub struct Kernels {

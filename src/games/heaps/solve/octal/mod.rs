@@ -20,7 +20,7 @@ use self::mask::Mask;
 pub use self::stream::{Streamer, ValueSource};
 use super::splits::{Part, Probe, Splits};
 use super::{Index, Small, memory};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 
 /// The vector kernels use the top bit of a value as a marker.
 const LARGEST_CEILING: usize = 1 << 14;

@@ -8,10 +8,10 @@ use proptest::prelude::*;
 use super::batched::Mode;
 use super::strided::{Method, Strided};
 use super::*;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::race::Race;
 use crate::games::heaps::solve::Values;
 use crate::games::heaps::solve::period::Theorem;
-use crate::race::Race;
 use crate::testing::{every_vector_level, heap_rules, on_threads, seeded};
 use crate::theory::Heap;
 

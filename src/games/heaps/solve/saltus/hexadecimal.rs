@@ -21,7 +21,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Progression;
 use super::bit_pattern::ODD_PART_LIMIT;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::solve::{Index, memory};
 use crate::games::heaps::{Code, Digit};
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use self::progression::Progression;
 use super::period::nearest_repeat;
 use super::{Index, Proof, Values};
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{Code, HeapRules, SubtractionSet};
 use crate::theory::{ArithmeticPeriod, Heap, Periodicity};
 

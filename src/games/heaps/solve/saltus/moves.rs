@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use super::Progression;
 use super::bit_pattern::BitPattern;
-use crate::budget::{Budget, Stop};
+use crate::base::budget::{Budget, Stop};
 use crate::games::heaps::{HeapMove, HeapRules, Removal};
 use crate::theory::{Heap, Nimber};
 

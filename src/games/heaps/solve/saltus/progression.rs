@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use bytesize::ByteSize;
 use rustc_hash::FxHashMap;
 
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::base::budget::Budget;
+use crate::base::error::{Error, Result};
 use crate::games::heaps::solve::{Index, Values};
 use crate::theory::{ArithmeticPeriod, Heap, Nimber};
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::bit_pattern::BitPattern;
 use super::*;
-use crate::budget::Limits;
+use crate::base::budget::Limits;
 use crate::games::heaps::HeapMove;
 use crate::games::heaps::solve::HeapSolver;
 use crate::games::heaps::solve::rule_tests::{by_definition, sequence, solved, value_after};

@@ -24,7 +24,7 @@ use self::search::Search;
 use self::tile::{PIECE, PIECES, TILE, Tile};
 use super::marks::{self, LANES, Source, insert};
 use super::{Index, Part, Small, Space};
-use crate::threads;
+use crate::base::threads;
 
 /// The number of heaps that share a thread and its tiles.
 const GROUP: Index = 32;

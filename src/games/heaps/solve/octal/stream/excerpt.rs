@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::{ValueSource, memory_of};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::heaps::solve::octal::{Index, Part, Small, Space};
 
 pub struct Excerpt {

@@ -13,10 +13,10 @@ use bytesize::ByteSize;
 
 use self::excerpt::Excerpt;
 use super::{Census, Index, Kernels, LARGEST_CEILING, Small, Space, Splits};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
+use crate::base::vectors;
 use crate::games::heaps::HeapRules;
-use crate::vectors;
 
 /// The number of values that a pass over the table reads at a time.
 const CHUNK: Index = 1 << 16;

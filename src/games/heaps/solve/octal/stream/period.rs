@@ -6,8 +6,8 @@
 //! long, nearly periodic stretch from being compared again and again.
 
 use super::{CHUNK, Index, Streamer, ValueSource, read};
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::base::budget::Budget;
+use crate::base::error::Result;
 use crate::games::heaps::solve::period::Theorem;
 use crate::theory::{Heap, Period};
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::planes::Planes;
 use super::witnesses::{self, Witness, claims, cover};
 use super::{Index, Lanes, Probe, Small, Space, Splits};
-use crate::threads;
+use crate::base::threads;
 
 pub struct Certifier {
     /// By the value that they reach.

@@ -7,8 +7,8 @@
 use rayon::prelude::*;
 
 use super::{Index, MOST_TAKEN, Part, STRIDE, Small, Space};
+use crate::base::threads;
 use crate::games::heaps::solve::octal::marks::{self, LANES, Source, among, insert};
-use crate::threads;
 
 const BLOCK: Index = STRIDE / 8;
 /// A split with a part this large reads nothing of the block being guessed, or of the next.

@@ -21,9 +21,9 @@ use self::planes::{Load, Planes};
 use self::sliced::SlicedGuesser;
 use super::marks::among;
 use super::{Index, Mask, Part, Probe, Small, Space, Splits};
-use crate::budget::Budget;
-use crate::race::{Race, Stopwatch};
-use crate::threads;
+use crate::base::budget::Budget;
+use crate::base::race::{Race, Stopwatch};
+use crate::base::threads;
 
 /// Heaps in one 512-bit vector, less two bytes that shifting uses up.
 const BLOCK: Index = 496;

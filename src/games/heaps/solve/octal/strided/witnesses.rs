@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::planes::{Load, Planes, View, unite};
 use super::{BLOCKS, Index, Lanes, STRIDE, Small, Space, WINDOW};
-use crate::threads;
+use crate::base::threads;
 
 /// A byte of a view whose bits show which heaps reach a value through one part.
 pub type Witness = Load;

@@ -12,7 +12,7 @@ use super::sweep::Sweep;
 use super::{
     BLOCKS, FAR, Index, Lanes, MOST_TAKEN, Planes, Probe, STRIDE, Small, Space, View, WINDOW, among,
 };
-use crate::threads;
+use crate::base::threads;
 
 pub struct Far {
     sweep: Sweep,

@@ -15,7 +15,7 @@ use super::{
     BLOCK, BLOCKS, Index, LARGEST_CEILING, Lanes, MOST_TAKEN, Mask, Part, Probe, STRIDE, Small,
     Space, WINDOW, among,
 };
-use crate::threads;
+use crate::base::threads;
 
 /// A probe from here on reads nothing of the stride being guessed, or of the next.
 const FAR: Index = 2 * STRIDE;

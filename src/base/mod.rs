@@ -1,0 +1,13 @@
+//! What every layer needs: errors, limits, budgets, threads and text.
+
+pub mod advice;
+pub mod atomic_file;
+pub mod budget;
+pub mod error;
+pub mod limits;
+pub mod memory;
+pub mod progress;
+pub mod race;
+pub mod text;
+pub mod threads;
+pub mod vectors;

@@ -1,0 +1,120 @@
+//! Writing the rows of an export, as text or as an SQLite file.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use super::TableRows;
+use super::formats::{TextFormat, TextRows};
+use crate::base::advice;
+use crate::base::atomic_file::AtomicFile;
+use crate::base::error::{Error, Result};
+use crate::database::Job;
+use crate::games::traits::{Rows, Selection};
+use crate::notation::Cell;
+use crate::store::PlainRows;
+use crate::theory::Play;
+
+/// A way to write rows as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// Comma-separated values under a header.
+    Csv,
+    /// One JSON object a line.
+    JsonLines,
+    /// An OEIS b-file.
+    BFile {
+        /// The first index of a list, by default 1. A table of values has its own indices.
+        offset: Option<u64>,
+    },
+}
+
+impl TableRows {
+    /// Writes the rows as text.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`for_each`](Self::for_each), and [`Error::Input`] for a b-file of no sequence.
+    pub fn write(&self, format: ExportFormat, out: impl Write, job: &mut Job<'_>) -> Result<()> {
+        self.check_row_memory(job)?;
+        let mut rows = TextRows::new(out, self.text_format(format)?, self.columns().to_vec());
+        let mut push = |cells: &[Cell<'_>]| rows.push(cells).map_err(Error::io("the output"));
+        match format {
+            ExportFormat::BFile { .. } => self.for_each_term(job, &mut push)?,
+            _ => self.for_each(job, push)?,
+        }
+        rows.finish().map_err(Error::io("the output"))
+    }
+
+    /// Visits the rows in the order of the table's b-file.
+    pub(crate) fn for_each_term(&self, job: &mut Job<'_>, visit: Rows<'_>) -> Result<()> {
+        match self.play {
+            Play::Normal => self.stream(job, visit, |ruleset, context, rows| {
+                ruleset.exporter()?.terms(&self.selection, context, rows)
+            }),
+            Play::Misere => self.for_each(job, visit),
+        }
+    }
+
+    /// Writes the rows to a text file, atomically, and never over one of the databases.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`write`](Self::write), and those of writing the file.
+    pub fn write_file(
+        &self,
+        format: ExportFormat,
+        path: impl AsRef<Path>,
+        job: &mut Job<'_>,
+    ) -> Result<()> {
+        self.check_row_memory(job)?;
+        self.database.check_export_output(path.as_ref())?;
+        let file = AtomicFile::create(path.as_ref())?;
+        self.write(format, BufWriter::new(file.file()), job)?;
+        file.commit()
+    }
+
+    /// Writes the rows to a new SQLite file of plain, indexed rows, atomically.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`for_each`](Self::for_each), and those of writing the file.
+    pub fn write_sqlite(&self, path: impl AsRef<Path>, job: &mut Job<'_>) -> Result<()> {
+        self.database.check_export_output(path.as_ref())?;
+        let Selection { view, from, to, .. } = self.selection;
+        let misere = if self.play == Play::Misere { "misere-" } else { "" };
+        let table = format!("{misere}{}", view.name());
+        let name = format!("{}_{}", self.ruleset.exporter()?.name(), table.replace('-', "_"));
+        let about = [
+            ("ruleset", self.ruleset.canonical()),
+            ("table", table),
+            ("from", from.to_string()),
+            ("to", to.to_string()),
+        ];
+        let mut rows =
+            PlainRows::create(path.as_ref(), &name, self.columns(), self.key_columns(), &about)?;
+        self.for_each(job, |cells| rows.push(cells))?;
+        rows.finish()
+    }
+
+    fn text_format(&self, format: ExportFormat) -> Result<TextFormat> {
+        match format {
+            ExportFormat::Csv => Ok(TextFormat::Csv),
+            ExportFormat::JsonLines => Ok(TextFormat::JsonLines),
+            ExportFormat::BFile { .. } if !self.ruleset.view(self.selection.view).is_sequence => {
+                let cause = "this table is not a sequence with a b-file";
+                Err(Error::with_flags(cause, "--format csv"))
+            }
+            ExportFormat::BFile { offset: Some(_) } if self.columns().len() > 1 => {
+                let [offset, from] = ["offset", "from"].map(advice::option);
+                let cause = format!(
+                    "{offset} numbers the b-file of a list; values have their own indices, and heaps start at {from}"
+                );
+                Err(Error::with_flags(cause, "--table p-positions --format bfile --offset 0"))
+            }
+            ExportFormat::BFile { offset } => {
+                Ok(TextFormat::BFile { next_index: offset.unwrap_or(1) })
+            }
+        }
+    }
+}

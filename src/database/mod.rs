@@ -1,0 +1,37 @@
+//! What users do, as library calls. Nothing here prints, and nothing names a game.
+
+mod build;
+mod compare;
+mod export;
+mod files;
+mod import;
+mod info;
+mod job;
+mod merge;
+mod pack;
+pub mod plan;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+pub mod play;
+mod plot;
+#[cfg(any(feature = "cli", test, fuzzing))]
+pub mod position_list;
+mod remove;
+mod repair;
+mod sample;
+mod save;
+mod summary;
+mod survey;
+mod verify;
+
+pub use self::build::{Build, BuildReport};
+pub use self::compare::{Comparison, Difference};
+pub use self::export::{Export, ExportFormat, TableRows};
+pub use self::files::Database;
+pub use self::import::{EdgeFile, GraphBuilder, Import};
+pub use self::info::{Info, TableInfo};
+pub use self::job::Job;
+pub use self::pack::Pack;
+pub use self::remove::{Removal, Remove};
+pub use self::sample::Sample;
+pub use self::survey::Survey;
+pub use self::verify::{Depth, TableReport, Verification};
