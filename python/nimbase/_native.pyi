@@ -2,12 +2,13 @@ from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any, Literal, final
 
-from typing_extensions import Self
+from typing_extensions import Self, disjoint_base
 
 __all__ = [
     "Answer",
     "Component",
     "Move",
+    "Record",
     "Sum",
     "Files",
     "Options",
@@ -27,69 +28,56 @@ _States = tuple[Hashable, ...]
 
 def run_program(arguments: list[str]) -> int: ...
 
+@disjoint_base
+class Record:
+    """An object whose attributes are named like the program's JSON fields."""
+
+    def __getattribute__(self, name: str, /) -> Any: ...
+    def __dir__(self) -> list[str]: ...
+
 @final
-class Answer:
+class Answer(Record):
     """What is known of a position. `None` means unknown, or not asked for."""
 
-    @property
-    def position(self) -> str: ...
-    @property
-    def play(self) -> Literal["normal", "misere"]: ...
-    @property
-    def outcome(self) -> Literal["N", "P", "D"] | None: ...
-    @property
-    def value(self) -> int | None: ...
-    @property
-    def finite_options(self) -> list[int] | None: ...
-    @property
-    def remoteness(self) -> int | None: ...
-    @property
-    def source(self) -> _Source | None: ...
-    @property
-    def ended(self) -> bool: ...
-    @property
-    def components(self) -> list[Component]: ...
-    @property
-    def moves(self) -> list[Move] | None: ...
-    @property
-    def more_moves(self) -> bool: ...
-    @property
-    def unknown(self) -> str | None: ...
+    def __new__(cls, fields: dict[str, Any]) -> Self: ...
+    position: str
+    play: Literal["normal", "misere"]
+    outcome: Literal["N", "P", "D"] | None
+    value: int | None
+    finite_options: list[int] | None
+    remoteness: int | None
+    source: _Source | None
+    ended: bool
+    components: list[Component]
+    moves: list[Move] | None
+    more_moves: bool
+    explanation: str | None
+    unknown: str | None
 
 @final
-class Component:
+class Component(Record):
     """What is known of one part of a sum."""
 
-    @property
-    def position(self) -> str: ...
-    @property
-    def value(self) -> int | None: ...
-    @property
-    def finite_options(self) -> list[int] | None: ...
-    @property
-    def source(self) -> _Source | None: ...
+    def __new__(cls, fields: dict[str, Any]) -> Self: ...
+    position: str
+    value: int | None
+    finite_options: list[int] | None
+    source: _Source | None
 
 @final
-class Move:
-    """A move. It also has its own game's fields, such as `take`, `places` or `row`."""
+class Move(Record):
+    """A move. Some of its attributes are its own game's, and the dict `fields` has just those."""
 
-    @property
-    def component(self) -> int: ...
-    @property
-    def wins(self) -> bool | None: ...
-    @property
-    def draws(self) -> bool | None: ...
-    @property
-    def remoteness(self) -> int | None: ...
-    @property
-    def text(self) -> str: ...
-    @property
-    def after(self) -> str: ...
-    @property
-    def result(self) -> str: ...
-    @property
-    def fields(self) -> dict[str, Any]: ...
-    def __getattribute__(self, name: str, /) -> Any: ...
+    def __new__(cls, fields: dict[str, Any]) -> Self: ...
+    component: int
+    wins: bool | None
+    draws: bool | None
+    value: int | None
+    remoteness: int | None
+    text: str
+    after: str
+    result: str
+    fields: dict[str, Any]
 
 @final
 class Sum:
@@ -134,13 +122,15 @@ class Tablebase:
         self,
         position: str,
         moves: str,
+        order: str,
         source: str,
         limit: int | None,
         misere: bool,
         remoteness: bool,
+        explain: bool,
         options: Options,
     ) -> Answer: ...
-    def keep_findings(self) -> None: ...
+    def for_saving(self, options: Options) -> Tablebase: ...
     def save(self, options: Options) -> None: ...
     def picture(self, position: str, winning: bool, misere: bool, options: Options) -> Picture: ...
 

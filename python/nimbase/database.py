@@ -122,8 +122,10 @@ class Database:
         position: str,
         *,
         moves: Literal["best", "winning", "all", "none"] = "best",
+        order: Literal["usual", "best"] = "usual",
         misere: bool = False,
         remoteness: bool = False,
+        explain: bool = False,
         source: Literal["auto", "database", "search"] = "auto",
         limit: int | None = 1000,
         save: bool = False,
@@ -133,20 +135,21 @@ class Database:
         """Say who wins a position such as `"chomp:8x10"` or `"grundy:5,8 + nim:3"`, and how.
 
         What cannot be found within the limits, 10 seconds and 2 GiB by default, is `None`.
-        `limit` is the most moves to list, and `save` stores what live search found.
+        `limit` is the most moves to list, and `order="best"` lists the winning ones first.
+        `explain` shows the work in `explanation`, and `save` stores what live search found.
         """
         options = _DEFAULT_OPTIONS
         if time_limit is not None or memory_limit is not None:
             options = Options(time_limit, memory_limit)
-        if save:
-            self._tablebase.keep_findings()
+        tablebase = self._tablebase.for_saving(_DEFAULT_OPTIONS) if save else self._tablebase
+        misere, remoteness, explain = bool(misere), bool(remoteness), bool(explain)
         try:
-            return self._tablebase.query(
-                position, moves, source, limit, bool(misere), bool(remoteness), options
+            return tablebase.query(
+                position, moves, order, source, limit, misere, remoteness, explain, options
             )
         finally:
             if save:
-                self._tablebase.save(_DEFAULT_OPTIONS)
+                tablebase.save(_DEFAULT_OPTIONS)
 
     def query_many(
         self, positions: Iterable[str], *, save: bool = False, **options: Any
@@ -154,13 +157,15 @@ class Database:
         """Answer each position as `query` does. What one search learns serves the next."""
         if isinstance(positions, str):
             raise InputError("query_many takes a list of positions; query takes one")
-        if save:
-            self._tablebase.keep_findings()
-        try:
+        if not save:
             return [self.query(position, **options) for position in positions]
+        # Other threads go on with this database, and nothing of theirs is saved.
+        own = object.__new__(Database)
+        own._tablebase = self._tablebase.for_saving(_DEFAULT_OPTIONS)
+        try:
+            return own.query_many(positions, **options)
         finally:
-            if save:
-                self._tablebase.save(_DEFAULT_OPTIONS)
+            own._tablebase.save(_DEFAULT_OPTIONS)
 
     def build(
         self,

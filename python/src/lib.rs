@@ -2,6 +2,7 @@
 //! beside that file make an API of it.
 
 mod answer;
+mod convert;
 mod errors;
 mod explore;
 mod files;
@@ -20,7 +21,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::answer::{Answer, Component, Move};
+    use crate::answer::{Answer, Component, Move, Record};
     #[pymodule_export]
     use crate::explore::Sum;
     #[pymodule_export]

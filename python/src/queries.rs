@@ -1,20 +1,14 @@
 //! Queries. A stored answer takes less time than starting a thread, so each is first tried in place.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-
-use nimbase::{CancelToken, Database, MoveChoice, Position, Query, Sources};
+use nimbase::{Database, MoveChoice, Order, Position, Query, Sources};
 use pyo3::prelude::*;
 
-use crate::answer::{Answer, Reply};
+use crate::answer::Answer;
 use crate::errors::{argument, choice, exception, guarded};
 use crate::files::Files;
 use crate::job::Options;
 use crate::reports::Picture;
 use crate::solver::play;
-
-/// A query that needs longer than this moves to a thread, so that Ctrl-C can stop it.
-const IN_PLACE: Duration = Duration::from_millis(20);
 
 const MOVES: [(&str, MoveChoice); 4] = [
     ("best", MoveChoice::Best),
@@ -24,53 +18,68 @@ const MOVES: [(&str, MoveChoice); 4] = [
 ];
 const SOURCES: [(&str, Sources); 3] =
     [("auto", Sources::Auto), ("database", Sources::Database), ("search", Sources::Search)];
+const ORDERS: [(&str, Order); 2] = [("usual", Order::Usual), ("best", Order::Best)];
 
-#[pyclass(frozen, module = "nimbase._native")]
+/// Threads share it. Only `save` needs it alone, and is for one that `for_saving` has made.
+#[pyclass(module = "nimbase._native")]
 pub struct Tablebase {
     database: Database,
-    inner: Mutex<nimbase::Tablebase>,
+    inner: nimbase::Tablebase,
 }
 
 #[pymethods]
 impl Tablebase {
     #[new]
-    fn new(files: &Files) -> PyResult<Self> {
-        let inner = guarded(|| files.0.tablebase().map_err(exception))?;
-        Ok(Self { database: files.0.clone(), inner: inner.into() })
+    fn new(py: Python<'_>, files: &Files) -> PyResult<Self> {
+        let inner = guarded(|| py.detach(|| files.0.tablebase()).map_err(exception))?;
+        Ok(Self { database: files.0.clone(), inner })
     }
 
     #[expect(clippy::too_many_arguments, reason = "a tuple of them would slow every query")]
-    fn query(
+    fn query<'py>(
         &self,
-        position: &Bound<'_, PyAny>,
+        position: &Bound<'py, PyAny>,
         moves: &Bound<'_, PyAny>,
+        order: &Bound<'_, PyAny>,
         source: &Bound<'_, PyAny>,
         limit: &Bound<'_, PyAny>,
         misere: bool,
         remoteness: bool,
+        explain: bool,
         options: &Options,
-    ) -> PyResult<Answer> {
-        let mut query = Query::default();
+    ) -> PyResult<Bound<'py, Answer>> {
+        let (py, mut query) = (position.py(), Query::default());
         query.moves = choice("moves", moves, &MOVES)?;
+        query.order = choice("order", order, &ORDERS)?;
         query.sources = choice("source", source, &SOURCES)?;
         let limit: Option<usize> = argument(limit, "`limit` must be a count or None")?;
         query.move_limit = limit.filter(|&limit| limit > 0);
-        (query.play, query.remoteness, query.limits) = (play(misere), remoteness, options.limits());
-        guarded(|| self.answer(position.py(), parse(position)?, &query, options))
+        (query.remoteness, query.explain) = (remoteness, explain);
+        (query.play, query.limits) = (play(misere), options.limits());
+        let report = guarded(|| {
+            let position = parse(position)?;
+            match py.detach(|| self.inner.instant_report(&position, &query)).map_err(exception)? {
+                Some(report) => Ok(report),
+                // On a thread of its own, Ctrl-C can stop it.
+                None => options.run(py, |job| {
+                    query.cancel = Some(job.cancel.clone());
+                    self.inner.report(position, &query)
+                }),
+            }
+        })?;
+        Answer::of(py, report)
     }
 
-    fn keep_findings(&self, py: Python<'_>) {
-        py.detach(|| self.lock().keep_findings());
+    fn for_saving(&self, py: Python<'_>, options: &Options) -> PyResult<Self> {
+        let inner = options.run(py, |job| self.inner.split_off_for_saving(&job.cancel))?;
+        Ok(Self { database: self.database.clone(), inner })
     }
 
-    fn save(&self, py: Python<'_>, options: &Options) -> PyResult<()> {
-        options.run(py, |job| {
-            let mut tablebase = self.lock();
-            let has_findings = tablebase.unsaved_findings() > 0;
-            let saved = has_findings.then(|| self.database.save(&mut tablebase, job)).transpose();
-            tablebase.drop_findings();
-            saved.map(drop)
-        })
+    fn save(&mut self, py: Python<'_>, options: &Options) -> PyResult<()> {
+        if self.inner.unsaved_findings() > 0 {
+            options.run(py, |job| self.database.save(&mut self.inner, job))?;
+        }
+        Ok(())
     }
 
     fn picture(
@@ -84,11 +93,11 @@ impl Tablebase {
         (query.moves, query.play, query.limits) =
             (MoveChoice::Winning, play(misere), options.limits());
         options.run(py, |job| {
-            let tablebase = self.lock_for(&job.cancel);
+            query.cancel = Some(job.cancel.clone());
             let drawn = if winning {
-                tablebase.answer_picture(&position, &query)
+                self.inner.answer_picture(&position, &query)
             } else {
-                tablebase.picture(&position)
+                self.inner.picture(&position)
             };
             drawn.map(Picture)
         })
@@ -101,44 +110,5 @@ fn parse(position: &Bound<'_, PyAny>) -> PyResult<Position> {
         Err(_) => argument::<String>(position, "a position must be text such as 'nim:3,4,5'")?
             .parse()
             .map_err(exception),
-    }
-}
-
-impl Tablebase {
-    fn lock(&self) -> MutexGuard<'_, nimbase::Tablebase> {
-        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn lock_for(&self, cancel: &CancelToken) -> MutexGuard<'_, nimbase::Tablebase> {
-        let mut tablebase = self.lock();
-        tablebase.cancel_by(cancel);
-        tablebase
-    }
-
-    fn answer(
-        &self,
-        py: Python<'_>,
-        position: Position,
-        query: &Query,
-        options: &Options,
-    ) -> PyResult<Answer> {
-        let mut hurried = query.clone();
-        hurried.limits.time = query.limits.time.min(IN_PLACE);
-        let quick = py.detach(|| self.lock_for(&CancelToken::default()).query(&position, &hurried));
-        // More time could fill a gap, find an earlier best move, or find the remoteness.
-        let is_final = |answer: &nimbase::Answer| {
-            answer.gap.is_none()
-                && !(query.moves == MoveChoice::Best && answer.more_moves)
-                && (answer.value.is_some()
-                    || answer.components.len() == 1
-                    || query.play != nimbase::Play::Normal)
-                && (answer.remoteness.is_some() || !query.remoteness)
-        };
-        let answer = match quick.ok().filter(is_final) {
-            Some(answer) => answer,
-            None => options.run(py, |job| self.lock_for(&job.cancel).query(&position, query))?,
-        };
-        let unknown = answer.gap.as_ref().map(|gap| self.database.advise(gap));
-        Ok(Answer(Arc::new(Reply { position, play: query.play, answer, unknown })))
     }
 }

@@ -1,6 +1,8 @@
 import json
+import pickle
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -36,9 +38,35 @@ def assert_has_fields(ours, fields):
     ],
 )
 def test_an_answer_has_the_fields_of_the_programs_json(position):
-    printed = program("query", position, "--moves", "all", "--remoteness", "--format", "json")
-    answer = nimbase.open().query(position, moves="all", remoteness=True)
-    assert_has_fields(answer, json.loads(printed.stdout))
+    flags = "--moves all --order best --remoteness --explain --format json"
+    fields = json.loads(program("query", position, *flags.split()).stdout)
+    db = nimbase.open()
+    answer = db.query(position, moves="all", order="best", remoteness=True, explain=True)
+    assert_has_fields(answer, fields)
+    assert_has_fields(pickle.loads(pickle.dumps(answer)), fields)
+    assert set(fields) <= set(dir(answer))
+
+
+def test_what_was_not_asked_for_is_none_also_after_pickling():
+    answer = nimbase.open().query("kayles:9")
+    for copy in answer, pickle.loads(pickle.dumps(answer)):
+        for move in copy.moves[0], pickle.loads(pickle.dumps(copy.moves[0])):
+            assert (copy.remoteness, copy.explanation, move.remoteness) == (None, None, None)
+            assert move.fields == {"heap": 9, "take": 1, "leave": [4, 4], "places": [[5]]}
+            assert repr(move) == "<Move '9 -> 4+4' in part 1, wins>"
+        assert repr(copy.components) == "[<Component kayles:9: value 4>]"
+        with pytest.raises(AttributeError):
+            copy.value = 1
+
+
+def test_a_long_result_is_whole():
+    heaps = ",".join(["1000"] * 3001)
+    assert nimbase.open().query(f"nim:{heaps}").moves[0].result.count("1000") == 3000
+
+
+def test_a_node_that_is_named_like_a_number_stays_text(db):
+    db.build_graph("big", roots=[2**60 + 1], moves=lambda n: [n - 1] if n % 2 else [])
+    assert db.query(nimbase.node("big", 2**60 + 1)).moves[0].to == [str(2**60)]
 
 
 def test_large_numbers_are_ints():
@@ -54,9 +82,54 @@ def test_what_is_unknown_is_none():
     assert "--" not in nimbase.open().query("0.007:1e6", time_limit=0.01).unknown
 
 
-def test_a_search_that_outlasts_the_first_try_is_finished(db):
-    answer = db.query("0.007:40000", save=True, time_limit=600)
-    stored = nimbase.open("games.db").query("0.007:40000", source="database")
+def test_a_value_that_needs_a_search_is_found(db):
+    answer = db.query("cram:4x9", moves="none", time_limit=600)
+    assert (answer.value, answer.unknown) == (1, None)
+
+
+SHORT_OF_MEMORY = """
+import mmap, resource, time, nimbase
+db = nimbase.open()
+mapped = lambda: int(open("/proc/self/statm").read().split()[0]) * mmap.PAGESIZE
+most = mapped() + 2**34
+resource.setrlimit(resource.RLIMIT_AS, (most, most))
+assert db.query("sub(squares):20000", source="search").source == "search"
+assert len(db.values("nim", to=10**6)) > 10**6
+hoard = mmap.mmap(-1, most - mapped() - 2**28, prot=0)
+time.sleep(0.2)
+for limit in None, 2**31:
+    print(db.query("sub(squares):2e8", time_limit=1e6, memory_limit=limit).unknown)
+    try:
+        db.values("sub(squares)", to=2e8, time_limit=1e6, memory_limit=limit)
+    except nimbase.LimitError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_search_fits_in_the_memory_that_is_free_by_then():
+    command = [sys.executable, "-c", SHORT_OF_MEMORY]
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout.count("more than the memory limit") == 4
+
+
+def test_a_save_takes_its_own_findings_while_another_thread_saves(db):
+    def positions():
+        yield "0.007:3000"
+        other = threading.Thread(target=lambda: db.query("0.06:3000", save=True))
+        other.start()
+        other.join()
+        db.query("0.6:3000", source="search")
+        yield "0.014:3000"
+
+    db.query_many(positions(), save=True)
+    assert {table.ruleset for table in db.info().tables} == {"0.007", "0.014", "0.06"}
+
+
+def test_a_search_is_saved(db):
+    answer = db.query("0.007:9000", save=True, time_limit=600)
+    stored = nimbase.open("games.db").query("0.007:9000", source="database")
     assert (answer.source, stored.source) == ("search", "database")
     assert answer.value == stored.value
     db.query("0.06:500")
@@ -77,6 +150,7 @@ def test_many_positions_and_many_threads(db):
         lambda db: db.query("kayels:5"),
         lambda db: db.query(5),
         lambda db: db.query("nim:1", moves="some"),
+        lambda db: db.query("nim:1", order="worst"),
         lambda db: db.query("nim:1", limit=-1),
         lambda db: db.query("nim:1", time_limit=0),
         lambda db: db.query("chomp:3x3", misere=True),

@@ -204,3 +204,20 @@ def test_descriptors_do_not_pile_up(db, notes, tmp_path):
     db.info()
     assert not [path for path in open_files() if "deleted" in path]
     notes.commit()
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_a_query_waits_for_a_writer_while_other_threads_run(db, is_interrupted):
+    db.build("0.007", to=3000)
+    writer = sqlite3.connect("games.db", check_same_thread=False)
+    writer.execute("begin exclusive")
+    # Without the GIL, the timer could do neither.
+    if is_interrupted:
+        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            db.query("0.007:2999", time_limit=3600)
+        writer.close()
+    else:
+        threading.Timer(0.5, writer.close).start()
+    answer = db.query("0.007:2999", time_limit=3600)
+    assert (answer.source, answer.unknown) == ("database", None)

@@ -100,13 +100,16 @@ pub struct Budget {
     /// Measured when the work first needs more than `ALWAYS_FREE`.
     free: Arc<OnceLock<FreeMemory>>,
     cancel: Option<CancelToken>,
+    /// Whether the caller would rather have no answer than wait for a search or a lock.
+    pub is_instant: bool,
 }
 
 impl Budget {
     pub fn start(limits: Limits) -> Self {
         let deadline = Instant::now().checked_add(limits.time);
-        let (allowance, used, free, cancel) = Default::default();
-        Self { deadline, allowance, memory: ByteSize(limits.memory), used, free, cancel }
+        let (allowance, used, free, cancel, is_instant) = Default::default();
+        let memory = ByteSize(limits.memory);
+        Self { deadline, allowance, memory, used, free, cancel, is_instant }
     }
 
     pub fn unlimited() -> Self {
@@ -143,6 +146,11 @@ impl Budget {
 
     fn allowances(&self) -> impl Iterator<Item = &AtomicI64> {
         successors(self.allowance.as_deref(), |own| own.outer.as_deref()).map(|own| &own.checks)
+    }
+
+    /// A search or a wait starts with this. An instant budget ends there.
+    pub fn begin_long_work(&self) -> Result<(), Stop> {
+        if self.is_instant { Err(self.use_up_work()) } else { Ok(()) }
     }
 
     /// Gives up all the work that is left.

@@ -72,14 +72,12 @@ pub enum Effort {
 pub struct Context<'a> {
     pub budget: &'a Budget,
     pub effort: Effort,
-    /// Whether the caller would rather have no answer than wait for a search.
-    pub is_instant: bool,
 }
 
 impl<'a> Context<'a> {
     pub fn new(sources: Sources, budget: &'a Budget) -> Self {
         let effort = if sources == Sources::Database { Effort::Stored } else { Effort::Search };
-        Self { budget, effort, is_instant: false }
+        Self { budget, effort }
     }
 
     pub fn with(self, effort: Effort) -> Self {
@@ -96,7 +94,7 @@ impl<'a> Context<'a> {
 
     /// Every search starts with this.
     pub fn begin_search(self) -> Result<(), Stop> {
-        if self.is_instant { Err(self.budget.use_up_work()) } else { Ok(()) }
+        self.budget.begin_long_work()
     }
 }
 

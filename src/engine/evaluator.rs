@@ -233,7 +233,7 @@ impl<G: Member> Evaluator<G> {
         visit: Visit<'_, G::Move>,
     ) -> Result<Option<Source>> {
         if !context.may_search()
-            || context.is_instant
+            || context.budget.is_instant
                 && !Question::Equals(target).is_answered_by(self.searcher().recall(state)?)
         {
             return Ok(None);

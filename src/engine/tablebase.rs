@@ -121,6 +121,23 @@ impl Tablebase {
         self.keeps_findings = true;
     }
 
+    /// A tablebase on the same files that [keeps its findings](Self::keep_findings), so that one
+    /// thread can save while others go on asking this one. It takes this thread's searches along.
+    #[doc(hidden)]
+    pub fn split_off_for_saving(&self, cancel: &CancelToken) -> Result<Self> {
+        let files = locked(&self.files).clone();
+        let files = files.reopened(&Budget::unlimited().cancelled_by(cancel))?;
+        let mut own = Self { keeps_findings: true, ..Self::new(files.clone()) };
+        if let Some(session) = &mut *self.free_slot().1 {
+            let taken = std::mem::replace(session, Session::new(files, Sources::Auto).into());
+            self.account(taken.memory().0, session);
+            own.account(0, &taken);
+            own.files = taken.files.clone().into();
+            own.slots[0] = Slot(Some(taken).into());
+        }
+        Ok(own)
+    }
+
     /// Forgets the findings that wait to be saved, and remembers no more.
     pub fn drop_findings(&mut self) {
         self.keeps_findings = false;
@@ -164,15 +181,15 @@ impl Tablebase {
         self.run(Context::new(query.sources, &self.budget(query)), query.sources, work)
     }
 
-    /// Like `with_session`, but it gives `None` at once if the work would search or take long.
+    /// Like `with_session`, but it gives `None` at once if the work would search, wait or take long.
     pub(crate) fn instantly<T>(
         &self,
         query: &Query,
         work: impl FnMut(&mut Session, Context<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
-        let budget = self.budget(query).at_most(INSTANT_WORK);
-        let context = Context { is_instant: true, ..Context::new(query.sources, &budget) };
-        let done = self.run(context, query.sources, work);
+        let mut budget = self.budget(query).at_most(INSTANT_WORK);
+        budget.is_instant = true;
+        let done = self.run(Context::new(query.sources, &budget), query.sources, work);
         if budget.is_work_used_up() { Ok(None) } else { done.map(Some) }
     }
 

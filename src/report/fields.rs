@@ -1,5 +1,9 @@
 //! The fields of a report, as JSON and Python have them. `docs/commands.md` documents every field.
+//!
+//! Only a format of text leaves out what was not asked for, and spares its readers large numbers
+//! and long positions.
 
+use std::cell::LazyCell;
 use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
@@ -30,15 +34,12 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
     }
 }
 
-/// The field that only `--remoteness` adds.
-#[derive(Serialize)]
-struct RemotenessField {
-    remoteness: Option<JsonRemoteness>,
-}
+/// A field that is made only if the serialiser asks for it.
+struct Lazy<F>(F);
 
-impl RemotenessField {
-    fn of(remoteness: Option<Remoteness>) -> Self {
-        Self { remoteness: remoteness.map(JsonRemoteness) }
+impl<F: Fn() -> T, T: Serialize> Serialize for Lazy<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0().serialize(serializer)
     }
 }
 
@@ -66,11 +67,11 @@ struct JsonAnswer<'a, Components, Moves> {
     components: Components,
     moves: Option<Moves>,
     more_moves: bool,
-    #[serde(flatten)]
-    remoteness: Option<RemotenessField>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remoteness: Option<Option<JsonRemoteness>>,
     finite_options: Option<Vec<JsonNumber>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<&'a str>,
+    explanation: Option<Option<&'a str>>,
     unknown: Option<Text<&'a Advice>>,
 }
 
@@ -83,38 +84,69 @@ struct JsonComponent<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonMove<'a> {
+struct JsonMove<'a, Own, After, Whole> {
     component: usize,
     wins: Option<bool>,
     #[serde(flatten)]
-    details: &'a Move,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    places: Option<Places>,
+    game_fields: Own,
     text: Text<&'a Move>,
-    after: String,
-    result: Option<String>,
-    #[serde(flatten)]
-    remoteness: Option<RemotenessField>,
+    after: After,
+    result: Whole,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remoteness: Option<Option<JsonRemoteness>>,
     draws: Option<bool>,
     value: Option<JsonNumber>,
 }
 
-impl<'a> JsonMove<'a> {
-    fn new(position: &Position, listed: &'a ListedMove, has_remoteness: bool) -> Self {
-        let after = listed.after(position);
-        let result = result_within(position, listed, &after, LONGEST_RESULT);
-        Self {
+#[derive(Serialize)]
+struct GameFields<'a> {
+    #[serde(flatten)]
+    step: &'a Move,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    places: Option<Places>,
+}
+
+/// One of a report's moves. It serialises as it does within the report.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct ReportedMove<'a> {
+    report: &'a Report,
+    listed: &'a ListedMove,
+}
+
+impl Report {
+    /// The move that has this index.
+    #[doc(hidden)]
+    pub fn reported_move(&self, index: usize) -> Option<ReportedMove<'_>> {
+        Some(ReportedMove { report: self, listed: self.answer.moves.as_ref()?.get(index)? })
+    }
+}
+
+impl<'a> ReportedMove<'a> {
+    /// The fields that only its own game has.
+    pub fn game_fields(self) -> impl Serialize + 'a {
+        GameFields { step: &self.listed.step, places: self.listed.places(&self.report.position) }
+    }
+}
+
+impl Serialize for ReportedMove<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self { report, listed }, is_text) = (self, serializer.is_human_readable());
+        let after = LazyCell::new(|| listed.after(&report.position));
+        let longest = if is_text { LONGEST_RESULT } else { usize::MAX };
+        let object = JsonMove {
             component: listed.component + 1,
             wins: listed.wins,
-            details: &listed.step,
-            places: listed.places(position),
+            game_fields: self.game_fields(),
             text: Text(&listed.step),
-            after: format!("{after:#}"),
-            result,
+            after: Lazy(|| format!("{:#}", *after)),
+            result: Lazy(|| result_within(&report.position, listed, &after, longest)),
+            remoteness: (report.has_remoteness || !is_text)
+                .then_some(listed.remoteness.map(JsonRemoteness)),
             draws: listed.draws,
             value: listed.value.map(|value| JsonNumber(value.0)),
-            remoteness: has_remoteness.then_some(RemotenessField::of(listed.remoteness)),
-        }
+        };
+        object.serialize(serializer)
     }
 }
 
@@ -124,7 +156,8 @@ fn numbers(values: &[Nimber]) -> Vec<JsonNumber> {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { position, play, answer, has_remoteness, .. } = self;
+        let Self { position, play, answer, explanation, has_remoteness, .. } = self;
+        let is_text = serializer.is_human_readable();
         let components = position.components().iter().zip(&answer.components).enumerate().map(
             |(index, (component, known))| {
                 let value = answer.component_value(index);
@@ -148,12 +181,13 @@ impl Serialize for Report {
             ended: answer.ended,
             components: List(components),
             moves: answer.moves.as_ref().map(|moves| {
-                List(moves.iter().map(|listed| JsonMove::new(position, listed, *has_remoteness)))
+                List(moves.iter().map(|listed| ReportedMove { report: self, listed }))
             }),
             more_moves: answer.more_moves,
-            remoteness: has_remoteness.then_some(RemotenessField::of(answer.remoteness)),
+            remoteness: (*has_remoteness || !is_text)
+                .then_some(answer.remoteness.map(JsonRemoteness)),
             finite_options: answer.finite_options.as_deref().map(numbers),
-            explanation: self.explanation.as_deref(),
+            explanation: (explanation.is_some() || !is_text).then_some(explanation.as_deref()),
             unknown: self.advice.as_ref().map(Text),
         };
         object.serialize(serializer)

@@ -61,7 +61,8 @@ impl Tablebase {
         Ok(self.assemble(position, query, found))
     }
 
-    /// The same report if it comes at once, and `None` if it needs a search or other long work.
+    /// The same report if it comes at once, and `None` if it needs a search or other long work, or
+    /// if another process has locked a file.
     ///
     /// # Errors
     ///

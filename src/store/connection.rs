@@ -125,6 +125,7 @@ impl Store {
             if code != Some(ErrorCode::DatabaseBusy) || started.elapsed() > MAX_WAIT {
                 return Err(failure(self.path(), &error));
             }
+            self.budget().begin_long_work()?;
             let verdict = self.watch().check();
             if !has_reported && (started.elapsed() > QUIET_WAIT || verdict.is_err()) {
                 has_reported = true;
