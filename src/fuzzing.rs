@@ -8,7 +8,6 @@ use tempfile::NamedTempFile;
 use crate::base::budget::{Budget, Limits};
 use crate::base::progress::Silent;
 use crate::database::plan::read_plan;
-use crate::database::play::Referee;
 use crate::database::position_list::PositionList;
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, NodeName};
@@ -17,6 +16,7 @@ use crate::games::{Position, Ruleset, with_component};
 use crate::input::Lines;
 use crate::input::edges::{EdgeFormat, read_edges};
 use crate::notation::{Measure, TypedMove};
+use crate::play::Referee;
 use crate::store::Store;
 use crate::store::codec::{
     NodeCodec, PositionBlock, SectionBlock, ValueBlock, decode_elements, decode_solved,

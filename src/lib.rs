@@ -71,6 +71,8 @@ mod games;
 mod input;
 mod notation;
 mod picture;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+mod play;
 mod report;
 mod store;
 mod tables;

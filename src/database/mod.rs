@@ -10,8 +10,6 @@ mod job;
 mod merge;
 mod pack;
 pub mod plan;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-pub mod play;
 mod plot;
 #[cfg(any(feature = "cli", test, fuzzing))]
 pub mod position_list;

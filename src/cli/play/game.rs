@@ -3,7 +3,7 @@
 use super::players::{Level, Player};
 use super::terminal::{Input, show, tell};
 use crate::base::error::{Error, Result};
-use crate::database::play::{Advice, Choice, Referee, Review, Tabletop};
+use crate::play::{Advice, Choice, Referee, Review, Tabletop};
 use crate::report::words::short_position;
 use crate::theory::Play;
 use crate::theory::cycles::Verdict;

@@ -11,9 +11,9 @@ use self::players::{Level, Player};
 use self::terminal::tell;
 use super::Settings;
 use crate::base::error::{Error, Result};
-use crate::database::play::Referee;
 use crate::games::Position;
 use crate::notation::parse_number;
+use crate::play::Referee;
 use crate::report::words::rules;
 use crate::theory::Play;
 

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use crate::database::play::Choice;
+use crate::play::Choice;
 
 /// How well the computer plays.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
