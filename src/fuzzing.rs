@@ -44,7 +44,8 @@ pub fn notation(bytes: &[u8]) {
             rules.read_move(state, &TypedMove::new(typed_move))
         ));
         if !typed_move.is_empty() {
-            let referee = Referee::new(Tablebase::starter().unwrap(), Play::Normal, limits());
+            let referee =
+                Referee::new(Tablebase::starter().unwrap().into(), Play::Normal, limits());
             let _ = referee.set_up(&position).and_then(|start| referee.read(&start, typed_move));
         }
     }

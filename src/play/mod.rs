@@ -1,139 +1,130 @@
-//! A game in progress: its boards, its moves, and the computer's judgement of them.
+//! A game in progress. Front ends hold a [`Match`], and only read and show.
 
+mod players;
+mod referee;
 mod review;
 mod tabletop;
 mod typed_move;
 
+pub use self::players::{Level, Player};
+pub use self::referee::{Advice, Referee};
 pub use self::review::Review;
 pub use self::tabletop::{Choice, Tabletop};
-use crate::base::budget::{Budget, Limits, Work};
-use crate::base::error::Result;
-use crate::engine::{Gap, Judgement, ListedMove, MoveChoice, Query, Tablebase};
-use crate::games::{Move, Position};
+use crate::base::error::{Error, Result};
+use crate::games::Position;
 use crate::theory::Play;
 use crate::theory::cycles::Verdict;
 
-/// The most work for what is pleasant to know, but not needed for perfect play.
-const BRIEF: Work = Work::millis(500);
-/// A random move is one of this many first moves of a component.
-const RANDOM_AMONG: usize = 1000;
+/// A drawn position that comes up this often ends the game, as in chess.
+const REPETITIONS: usize = 3;
 
-pub struct Advice {
-    /// What best play leads to, if that is known.
-    pub verdict: Option<Verdict>,
-    /// The best move, or why it is not known.
-    pub best: Result<Choice, Option<Gap>>,
+/// One game between two players, from its start to where it stands.
+pub struct Match {
+    pub referee: Referee,
+    /// In the order in which they move.
+    players: [Player; 2],
+    tabletop: Tabletop,
+    history: Vec<Played>,
 }
 
-/// Knows the rules and the best moves of one game.
-pub struct Referee {
-    tablebase: Tablebase,
-    query: Query,
+/// A move that has been made.
+pub struct Played {
+    pub player: Player,
+    pub before: Tabletop,
+    pub choice: Choice,
 }
 
-impl Referee {
-    pub fn new(tablebase: Tablebase, play: Play, limits: Limits) -> Self {
-        Self { tablebase, query: Query { play, limits, outcome_only: true, ..Query::default() } }
+impl Match {
+    pub fn new(referee: Referee, start: &Position, players: [Player; 2]) -> Result<Self> {
+        Ok(Self { tabletop: referee.set_up(start)?, referee, players, history: Vec::new() })
     }
 
-    pub fn play(&self) -> Play {
-        self.query.play
+    pub fn tabletop(&self) -> &Tabletop {
+        &self.tabletop
     }
 
-    fn brief_query(&self) -> Query {
-        Query { work: Some(BRIEF), ..self.query.clone() }
+    pub fn history(&self) -> &[Played] {
+        &self.history
     }
 
-    fn budget(&self) -> Budget {
-        Budget::start(self.query.limits)
+    /// Whose turn it is.
+    pub fn mover(&self) -> Player {
+        self.players[self.history.len() % 2]
     }
 
-    /// The start of a game, with the rules that the database holds for it.
-    pub fn set_up(&self, position: &Position) -> Result<Tabletop> {
-        self.tablebase.with_session(&self.query, |session, context| {
-            Ok(Tabletop { parts: session.attach(context, position)?.boards().collect() })
-        })
-    }
-
-    pub fn has_ended(&self, tabletop: &Tabletop) -> Result<bool> {
-        Ok(self.stalling_move(tabletop)?.is_none())
-    }
-
-    /// What best play leads to, if that is quick to find.
-    pub fn verdict(&self, tabletop: &Tabletop) -> Result<Option<Verdict>> {
-        let query = Query { moves: MoveChoice::None, ..self.brief_query() };
-        Ok(self.tablebase.query(&tabletop.position(), &query)?.verdict())
-    }
-
-    /// A best move, found within the limits.
-    pub fn advise(&self, tabletop: &Tabletop) -> Result<Advice> {
-        let query = self.query.clone();
-        self.ask(tabletop, &query)
-    }
-
-    /// A best move, if one is quick to find.
-    pub fn advise_briefly(&self, tabletop: &Tabletop) -> Result<Advice> {
-        self.ask(tabletop, &self.brief_query())
-    }
-
-    /// The fastest win or the longest resistance, if that is quick to find, or else any best move.
-    pub fn advise_with_remoteness(&self, tabletop: &Tabletop) -> Result<Advice> {
-        let plain = self.advise(tabletop)?;
-        if plain.best.is_err() {
-            return Ok(plain);
+    /// How the game has ended, in words; `None` while it goes on.
+    pub fn ending(&self) -> Result<Option<String>> {
+        if self.referee.stalling_move(&self.tabletop)?.is_none() {
+            let last_mover = self.players[(self.history.len() + 1) % 2];
+            let is_misere = self.referee.play() == Play::Misere;
+            let winner = if is_misere { self.mover() } else { last_mover };
+            return Ok(Some(format!("No move is left. {}", winner.wins())));
         }
-        let fastest = self.ask(
-            tabletop,
-            &Query { remoteness: true, keeps_usual_move: true, ..self.brief_query() },
-        )?;
-        Ok(if fastest.best.is_ok() { fastest } else { plain })
+        let draw = "This position has come up three times, and nobody can force a win. \
+                    The game is a draw.";
+        Ok((self.mover().is_human() && self.is_repeated_draw()?).then(|| draw.into()))
     }
 
-    fn ask(&self, tabletop: &Tabletop, query: &Query) -> Result<Advice> {
-        let answer = self.tablebase.query(&tabletop.position(), query)?;
-        let best = answer.moves.iter().flatten().next().map(|best| tabletop.choice(best));
-        Ok(Advice { verdict: answer.verdict(), best: best.ok_or(answer.gap) })
+    fn is_repeated_draw(&self) -> Result<bool> {
+        let position = self.tabletop.position();
+        let own_turns = self.history.iter().rev().skip(1).step_by(2);
+        let earlier = own_turns.filter(|played| played.before.position() == position).count();
+        Ok(earlier + 1 >= REPETITIONS
+            && self.referee.verdict(&self.tabletop)? == Some(Verdict::Draw))
     }
 
-    /// A legal move that gives little away; `None` if the game has ended.
-    pub fn stalling_move(&self, tabletop: &Tabletop) -> Result<Option<Choice>> {
-        let stalling = tabletop.position().stalling_move(&self.budget())?;
-        Ok(stalling.map(|(index, step)| {
-            tabletop.choice(&ListedMove::new(index, step, Judgement::UNKNOWN))
-        }))
+    /// The legal move that a player has typed. [`Referee::read`] says how it fails.
+    pub fn read(&self, typed: &str) -> Result<Choice> {
+        self.referee.read(&self.tabletop, typed)
     }
 
-    /// The first legal moves, in their usual order.
-    pub fn legal_moves(&self, tabletop: &Tabletop, most: usize) -> Result<Vec<Choice>> {
-        let position = tabletop.position();
-        let mut moves = Vec::new();
-        for index in 0..position.components().len() {
-            if moves.len() < most {
-                moves.extend(self.moves_in(&position, index, most - moves.len())?);
-            }
-        }
-        Ok(moves.iter().flat_map(|listed| tabletop.choices(listed)).take(most).collect())
+    /// Makes a move for the player whose turn it is.
+    pub fn make(&mut self, choice: Choice) {
+        let (player, after) = (self.mover(), self.tabletop.after(&choice));
+        let before = std::mem::replace(&mut self.tabletop, after);
+        self.history.push(Played { player, before, choice });
     }
 
-    /// Any legal move; `None` if the game has ended.
-    pub fn random_move(
+    /// How many moves an undo keeps: those before the last move of a person, if there was one.
+    pub fn kept_by_undo(&self) -> Option<usize> {
+        self.history.iter().rposition(|played| played.player.is_human())
+    }
+
+    /// Says whether there was a move to take back.
+    pub fn undo(&mut self) -> bool {
+        let undone = self.kept_by_undo().and_then(|kept| self.history.drain(kept..).next());
+        undone.map(|played| self.tabletop = played.before).is_some()
+    }
+
+    /// The move that the computer would make, with a remark if it has to guess.
+    pub fn computer_move(
         &self,
-        tabletop: &Tabletop,
+        level: Level,
         random: &mut fastrand::Rng,
-    ) -> Result<Option<Choice>> {
-        let position = tabletop.position();
-        let mut indices: Vec<usize> = (0..position.components().len()).collect();
-        random.shuffle(&mut indices);
-        for index in indices {
-            if let Some(listed) = random.choice(self.moves_in(&position, index, RANDOM_AMONG)?) {
-                return Ok(random.choice(tabletop.choices(&listed)));
+    ) -> Result<(Choice, Option<String>)> {
+        let Self { referee, tabletop, .. } = self;
+        let mut remark = None;
+        let choice = match level {
+            Level::Perfect => match referee.advise_with_remoteness(tabletop)?.best {
+                Ok(best) => Some(best),
+                Err(gap) => {
+                    remark = gap.map(|gap| format!("The computer has to guess, since {gap}."));
+                    referee.stalling_move(tabletop)?
+                }
+            },
+            Level::Easy => {
+                match random.bool().then(|| referee.advise_briefly(tabletop)).transpose()? {
+                    Some(Advice { best: Ok(best), .. }) => Some(best),
+                    _ => referee.random_move(tabletop, random)?,
+                }
             }
-        }
-        Ok(None)
+        };
+        let none = || Error::Unknown("no move was found within the limits".into());
+        Ok((choice.ok_or_else(none)?, remark))
     }
 
-    fn moves_in(&self, position: &Position, index: usize, most: usize) -> Result<Vec<ListedMove>> {
-        let listed = |step: Result<Move>| Ok(ListedMove::new(index, step?, Judgement::UNKNOWN));
-        position.components()[index].moves(&self.budget()).take(most).map(listed).collect()
+    /// A best move for the player whose turn it is.
+    pub fn hint(&self) -> Result<Advice> {
+        self.referee.advise_with_remoteness(&self.tabletop)
     }
 }

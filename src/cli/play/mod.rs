@@ -1,19 +1,16 @@
 //! `nimbase play`
 
-mod game;
-mod players;
+mod dialogue;
 mod terminal;
 
 use clap::{Args, ValueEnum};
 
-use self::game::Game;
-use self::players::{Level, Player};
 use self::terminal::tell;
 use super::Settings;
 use crate::base::error::{Error, Result};
 use crate::games::Position;
 use crate::notation::parse_number;
-use crate::play::Referee;
+use crate::play::{Level, Match, Player, Referee};
 use crate::report::words::rules;
 use crate::theory::Play;
 
@@ -72,12 +69,13 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let (players, position): (_, Position) =
         (arguments.players()?, arguments.position.join(" ").parse()?);
     let play = if arguments.misere { Play::Misere } else { Play::Normal };
-    let referee = Referee::new(settings.database().tablebase()?, play, settings.live_limits());
-    let tabletop = referee.set_up(&position)?;
+    let referee =
+        Referee::new(settings.database().tablebase()?.into(), play, settings.live_limits());
+    let mut game = Match::new(referee, &position, players)?;
     if !players.contains(&Player::Computer(Level::Perfect)) {
         // The answer is not needed, but a position that cannot be asked is refused here.
-        referee.verdict(&tabletop)?;
-    } else if let Err(Some(gap)) = referee.advise(&tabletop)?.best {
+        game.referee.verdict(game.tabletop())?;
+    } else if let Err(Some(gap)) = game.referee.advise(game.tabletop())?.best {
         let cause = settings.database().advise(&gap);
         return Err(Error::Unknown(format!(
             "perfect play is out of reach: {cause}; --level easy needs none"
@@ -85,6 +83,6 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     }
     rules(&position, play).iter().flat_map(|rules| rules.lines()).try_for_each(tell)?;
     tell("Type a move, or: hint, moves, undo, help, quit.")?;
-    let random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    Game::new(referee, tabletop, players, random)?.run()
+    let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    dialogue::run(&mut game, &mut random)
 }

@@ -1,11 +1,10 @@
-//! Who plays, and how the dialogue speaks of them.
+//! Who plays, and how they are spoken of.
 
-use clap::ValueEnum;
-
-use crate::play::Choice;
+use super::Choice;
 
 /// How well the computer plays.
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Level {
     /// It never gives a win away
     Perfect,
@@ -54,8 +53,8 @@ impl Player {
 
     pub fn prompt(self) -> String {
         match self {
-            Self::Person(number) => format!("Player {number}, your move:"),
-            Self::You | Self::Computer(_) => "Your move:".into(),
+            Self::Person(number) => format!("Player {number}, your move"),
+            Self::You | Self::Computer(_) => "Your move".into(),
         }
     }
 }
