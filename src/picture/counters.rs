@@ -1,6 +1,6 @@
 //! A heap of counters in groups of five, as a picture and as text.
 
-use super::{Colour, Drawing, Figure, Pixels, Point, Text, too_large};
+use super::{Colour, Drawing, Figure, Pixels, Point, Spot, Text, too_large};
 use crate::base::error::Result;
 use crate::theory::Heap;
 
@@ -21,7 +21,8 @@ fn centre(counter: u64) -> Point {
 }
 
 /// Draws a heap. After a move, `left` holds the heaps that it leaves: bars stand between them, and
-/// the other counters are crossed out.
+/// the other counters are crossed out. The move is clicked at the first counter that it takes, and
+/// at the one before each bar.
 pub fn draw(Heap(size): Heap, left: Option<&[Heap]>) -> Result<Drawing> {
     if size > MOST_COUNTERS {
         return Err(too_large(format_args!("{MOST_COUNTERS} counters in a heap")));
@@ -41,6 +42,8 @@ pub fn draw(Heap(size): Heap, left: Option<&[Heap]>) -> Result<Drawing> {
     drawing.fill(Colour::PALE_HIGHLIGHT, (kept..size).map(disc));
     let crosses = (kept..size).flat_map(|counter| Figure::cross(centre(counter), 1.4 * RADIUS));
     drawing.stroke(Colour::HIGHLIGHT, 2.0, crosses);
+    let clicked = ends.iter().map(|end| end - 1).chain((kept < size).then_some(kept));
+    drawing.click(clicked.map(|counter| Spot::square(centre(counter), SPACING)));
     let bar = |end: u64| {
         let gap = if end.is_multiple_of(5) { GROUP_GAP } else { 0.0 };
         let middle = centre(end - 1).moved((SPACING + gap) / 2.0, 0.0);

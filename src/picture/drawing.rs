@@ -119,17 +119,33 @@ pub(super) enum Mark {
     Group(Point, Vec<Mark>),
 }
 
+/// A rectangle that a player clicks or taps. It is not drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    pub centre: Point,
+    pub width: Pixels,
+    pub height: Pixels,
+}
+
+impl Spot {
+    pub fn square(centre: Point, side: Pixels) -> Self {
+        Self { centre, width: side, height: side }
+    }
+}
+
 /// A rectangle of paper. Later marks cover earlier ones.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
     pub width: Pixels,
     pub height: Pixels,
     pub(super) marks: Vec<Mark>,
+    /// Where the marked move is clicked.
+    pub(super) clicks: Vec<Spot>,
 }
 
 impl Drawing {
     pub fn new(width: Pixels, height: Pixels) -> Self {
-        Self { width, height, marks: Vec::new() }
+        Self { width, height, ..Self::default() }
     }
 
     pub fn fill(&mut self, colour: Colour, figures: impl IntoIterator<Item = Figure>) {
@@ -156,11 +172,20 @@ impl Drawing {
         self.marks.push(Mark::Text(at, text));
     }
 
+    /// Says where a player clicks to make the move that is marked here. A move with several spots
+    /// is made by clicking them in any order. A piece must have the same spot in every move.
+    pub fn click(&mut self, spots: impl IntoIterator<Item = Spot>) {
+        self.clicks.extend(spots);
+    }
+
     /// Adds another drawing, and grows to hold it.
     pub fn place(&mut self, corner: Point, other: Self) {
         self.width = self.width.max(corner.x + other.width);
         self.height = self.height.max(corner.y + other.height);
         // Whole pixels keep thin lines and the edges of cells sharp.
-        self.marks.push(Mark::Group(Point::new(corner.x.round(), corner.y.round()), other.marks));
+        let corner = Point::new(corner.x.round(), corner.y.round());
+        self.marks.push(Mark::Group(corner, other.marks));
+        let moved = |spot: Spot| Spot { centre: spot.centre.moved(corner.x, corner.y), ..spot };
+        self.click(other.clicks.into_iter().map(moved));
     }
 }

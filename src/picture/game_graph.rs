@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
+use super::{Colour, Drawing, Figure, Pixels, Point, Spot, Text, layout, too_large};
 use crate::base::error::Result;
 use crate::base::text::{joined, shortened};
 
@@ -142,6 +142,9 @@ impl Layout {
         for (index, ((name, middle), sum)) in self.boxes.into_iter().zip(arcs.keys()).enumerate() {
             let corner = Point::new(middle - box_width(&name) / 2.0, -BOX_HEIGHT / 2.0);
             let frame = Figure::Rectangle(corner, box_width(&name), BOX_HEIGHT);
+            let centre = Point::new(middle, 0.0);
+            let spot = Spot { centre, width: box_width(&name), height: BOX_HEIGHT };
+            line.click((Some(index) == marked).then_some(spot));
             let (paper, ink) = match index {
                 0 => (Colour::PIECE, Colour::PAPER),
                 _ if Some(index) == marked => (Colour::PALE_HIGHLIGHT, Colour::INK),
@@ -149,7 +152,7 @@ impl Layout {
             };
             line.fill(paper, [frame.clone()]);
             line.stroke(if sum.len() == 1 { Colour::PIECE } else { Colour::GRID }, 1.2, [frame]);
-            line.write(Point::new(middle, 0.0), name.coloured(ink));
+            line.write(centre, name.coloured(ink));
         }
         let mut drawing = Drawing::new(0.0, bottom - top + 4.0);
         drawing.place(Point::new(0.0, 2.0 - top), line);

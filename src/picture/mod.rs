@@ -18,7 +18,7 @@ mod svg;
 mod text;
 pub mod value_grid;
 
-pub use self::drawing::{Colour, Drawing, Figure, Pixels, Point};
+pub use self::drawing::{Colour, Drawing, Figure, Pixels, Point, Spot};
 pub use self::page::Page;
 pub use self::text::Text;
 use crate::base::error::Error;

@@ -1,6 +1,6 @@
 //! A board of squares with numbered rows and columns, as a picture and as text.
 
-use super::{Drawing, Figure, Pixels, Point, Text, too_large};
+use super::{Drawing, Figure, Pixels, Point, Spot, Text, too_large};
 use crate::base::error::Result;
 
 const MOST_SIDE: u64 = 100;
@@ -70,6 +70,10 @@ impl Squares {
 
     pub fn square(self, row: u64, column: u64) -> Figure {
         Figure::square(self.centre(row, column), self.side())
+    }
+
+    pub fn spot(self, row: u64, column: u64) -> Spot {
+        Spot::square(self.centre(row, column), self.side())
     }
 
     /// A drawing of the right size, with only the numbers along its edges.

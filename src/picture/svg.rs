@@ -7,7 +7,7 @@ use super::text::Anchor;
 use super::{Colour, Drawing, Figure, Pixels, Point, Text};
 use crate::base::text::joined;
 
-pub fn write(title: &str, Drawing { width, height, marks }: &Drawing) -> String {
+pub fn write(title: &str, Drawing { width, height, marks, .. }: &Drawing) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" \
          width=\"{width}\" height=\"{height}\" font-family=\"sans-serif\" font-size=\"{}\" \

@@ -38,6 +38,7 @@ fn draw(shape: &Shape, bite: Option<Bite>) -> Result<Drawing> {
             drawing.fill(CHOCOLATE, within(&shape.bitten(bite)));
             let cross = Figure::cross(squares.centre(bite.row, bite.column), 0.55 * squares.side());
             drawing.stroke(Colour::HIGHLIGHT, squares.side() / 9.0, cross);
+            drawing.click([squares.spot(bite.row, bite.column)]);
         }
     }
     drawing.fill(POISON, [squares.square(1, 1)]);

@@ -12,7 +12,9 @@ use crate::games::traits;
 use crate::games::traits::{ExportContext, Selection, View, for_numbers};
 use crate::picture::squares::{Numbering, Squares};
 use crate::picture::value_grid::ValueGrid;
-use crate::picture::{Colour, Drawing, Figure, Page, Picture, Pixels, Point, Text, too_large};
+use crate::picture::{
+    Colour, Drawing, Figure, Page, Picture, Pixels, Point, Spot, Text, too_large,
+};
 
 const MOST_VERTICES: u32 = 40;
 const COVERED: Colour = Colour(0x6b7782);
@@ -61,6 +63,7 @@ fn draw_board(Board { sides, free }: Board, chosen: u128, removed: u128) -> Resu
     drawing.fill(Colour::PALE_HIGHLIGHT, figures(removed));
     drawing.stroke(Colour::FAINT_INK, 1.0, figures(sides.squares()));
     let centres: Vec<Point> = chosen.members().map(centre).collect();
+    drawing.click(centres.iter().map(|&centre| Spot::square(centre, squares.side())));
     let radius = 0.3 * squares.side();
     drawing.fill(Colour::HIGHLIGHT, centres.iter().map(|&centre| Figure::Circle(centre, radius)));
     let domino = centres.array_windows().map(|&[one, other]| Figure::Line(one, other));
@@ -112,6 +115,7 @@ impl Placement {
         drawing.fill(Colour::PIECE, dots(vertices & !removed));
         drawing.fill(Colour::PALE_HIGHLIGHT, dots(removed & !chosen));
         drawing.fill(Colour::HIGHLIGHT, dots(chosen));
+        drawing.click(chosen.members().map(|vertex| Spot::square(dot(vertex), 28.0)));
         for (vertex, label) in vertices.members().zip(labels) {
             drawing
                 .write(place(vertex, [radius + 16.0 + label.width() / 2.0, radius + 20.0]), label);

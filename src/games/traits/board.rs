@@ -8,6 +8,8 @@ use crate::picture::Drawing;
 pub trait Board<G: Game> {
     /// Draws a state, with a move marked in it. One that no page could hold fails with
     /// [`too_large`](crate::picture::too_large).
+    ///
+    /// With a move, it also says where that is [clicked](Drawing::click) in the explorer.
     fn picture(&self, state: &G::State, marked: Option<&G::Move>) -> Result<Drawing>;
 
     /// The state as lines of text. One that is too large for a terminal has none.

@@ -4,7 +4,7 @@ use super::{Pair, Wythoff};
 use crate::base::error::Result;
 use crate::games::traits::Board;
 use crate::picture::squares::{Numbering, Squares};
-use crate::picture::{Colour, Drawing, Figure, Point, Text};
+use crate::picture::{Colour, Drawing, Figure, Point, Spot, Text};
 
 const DARK_SQUARE: Colour = Colour(0xe3e8ec);
 /// The right half of a crown.
@@ -45,6 +45,7 @@ fn draw(pair: Pair, take: Option<Pair>) -> Result<Drawing> {
     if let Some(take) = take {
         let (from, to) = (centre(pair), centre(pair.less(take)));
         drawing.fill(Colour::PALE_HIGHLIGHT, [Figure::square(to, side)]);
+        drawing.click([Spot::square(to, side)]);
         // The shaft ends within the arrow's head, to leave its tip sharp.
         let short = 0.3 * side / (from.x - to.x).hypot(from.y - to.y);
         let end = Point::new(to.x + short * (from.x - to.x), to.y + short * (from.y - to.y));

@@ -2,7 +2,7 @@
 
 use super::{Pieces, Row, Stretch};
 use crate::base::error::Result;
-use crate::picture::{Colour, Drawing, Figure, Pixels, Point, Text, layout, too_large};
+use crate::picture::{Colour, Drawing, Figure, Pixels, Point, Spot, Text, layout, too_large};
 
 const MOST_PLACES: u64 = 300;
 /// A longer row goes on in the next line.
@@ -48,13 +48,21 @@ impl Row {
         if length == 0 {
             return Ok(Text::new("an empty row").coloured(Colour::FAINT_INK).into());
         }
-        let place = |number| match (self.pieces, self.stands(number)) {
+        let piece = |number| match (self.pieces, self.stands(number)) {
             (Pieces::Pins, true) => pin(number, self.falls(number, move_at)),
             (Pieces::Pins, false) => numbered(number, PIN_HEIGHT),
             (Pieces::Pawns, true) => {
                 pawns(number, self.falls(number, move_at), move_at == Some(Stretch::single(number)))
             }
             (Pieces::Pawns, false) => numbered(number, 3.0 * SPACING),
+        };
+        // A move is clicked at its two ends.
+        let place = |number| {
+            let mut drawing = piece(number);
+            let Drawing { width, height, .. } = drawing;
+            let spot = Spot { centre: Point::new(width / 2.0, height / 2.0), width, height };
+            drawing.click(move_at.filter(|at| [at.first, at.last].contains(&number)).map(|_| spot));
+            drawing
         };
         let line = |first: u64| {
             let places = first..=length.min(first + PER_LINE - 1);
