@@ -1,11 +1,14 @@
-//! The games. `traits/` says what a game is, `any/` stands for any of them, and each family has a
-//! folder. Nothing here uses the store, a file or the clock.
+//! The games. `traits/` says what a game is, `any/` stands for any of them, `common/` has what several
+//! share, and each family has a file or a folder. Nothing here uses the store, a file or the clock.
 
 #[macro_use]
 mod any;
+pub mod common;
+mod prelude;
 pub mod traits;
 
 pub mod chomp;
+pub mod euclid;
 pub mod fibonacci_nim;
 pub mod graphs;
 pub mod heaps;
@@ -29,6 +32,8 @@ families! {
     fibonacci_nim::FibonacciNim => FibonacciNim,
     /// [Pick](crate::Pick) squares or vertices in Cram, Node Kayles or Arc Kayles.
     placement::Placement => Pick,
+    #[doc(hidden)]
+    euclid::Euclid => Euclid,
 }
 
 /// The patterns of every family's small components.

@@ -1,6 +1,9 @@
 //! Lists of items, as in `5,8,13`, `5 8 13` or `[5, 8, 13]`.
 
-use super::Cursor;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{Cursor, number};
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 
@@ -33,6 +36,21 @@ pub fn read_list(
         }
         _ => Ok(spelling),
     }
+}
+
+/// Reads a list of numbers. One of another length is refused, with this cause and example.
+pub fn read_numbers(
+    cursor: &mut Cursor<'_>,
+    length: RangeInclusive<usize>,
+    cause: impl Display,
+    example: &str,
+) -> Result<Vec<u64>> {
+    let (mut numbers, refusal) = (Vec::new(), || Error::with_example(&cause, example));
+    read_list(cursor, |cursor| {
+        numbers.push(number::read(cursor)?);
+        if numbers.len() > *length.end() { Err(refusal()) } else { Ok(()) }
+    })?;
+    if length.contains(&numbers.len()) { Ok(numbers) } else { Err(refusal()) }
 }
 
 /// Whether another item follows after only a space. A code with its colon is no item.

@@ -15,9 +15,10 @@ mod typed;
 pub use self::bound::{Bound, Measure, TIMES};
 pub use self::cell::Cell;
 pub use self::cursor::{Cursor, is_space};
-pub use self::list::{Spelling, read_list, refuse_thousands};
+pub use self::list::{Spelling, read_list, read_numbers, refuse_thousands};
 pub use self::name::{
-    check_name, eat_keyword, nearest, open_bracket, read_name, read_word, typed_name, unquote,
+    check_name, eat_keyword, nearest, open_bracket, read_name, read_parameter, read_word,
+    typed_name, unquote,
 };
 pub use self::number::parse_number;
 pub use self::typed::TypedMove;

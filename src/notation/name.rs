@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Cursor, is_space};
+use super::{Cursor, is_space, number};
 use crate::base::error::{Error, Result};
 use crate::base::limits::NAME_BYTES;
 use crate::base::text::{is_control, quoted};
@@ -51,6 +51,33 @@ pub fn open_bracket(cursor: &mut Cursor<'_>) -> Option<Option<char>> {
         '[' => Some(']'),
         _ => None,
     })
+}
+
+/// Reads a keyword with one positive number, as in `moore(2)` or `moore-2`. At any other text it
+/// leaves the cursor where it is.
+pub fn read_parameter(
+    cursor: &mut Cursor<'_>,
+    keyword: &str,
+    example: &str,
+) -> Result<Option<u64>> {
+    let mut ahead = *cursor;
+    // After a space, a hyphen is a minus.
+    let is_named = eat_keyword(&mut ahead, keyword)
+        && (ahead.touching() == Some('-') || ahead.peek() != Some('-'));
+    let Some(close) = open_bracket(&mut ahead).filter(|_| is_named && number::starts(ahead)) else {
+        return Ok(None);
+    };
+    let parameter = number::read(&mut ahead)?;
+    // Several numbers in brackets are a state, as in `wythoff (3, 5)`.
+    if close.is_some_and(|close| !ahead.eat(close)) {
+        return Ok(None);
+    }
+    if parameter == 0 {
+        let cause = format!("the parameter of `{keyword}` must be at least 1");
+        return Err(Error::with_example(cause, example));
+    }
+    *cursor = ahead;
+    Ok(Some(parameter))
 }
 
 /// Reads a name in double quotes, where `""` is one quote, or a bare name up to a space or `end`.

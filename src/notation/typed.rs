@@ -21,6 +21,11 @@ impl<'a> TypedMove<'a> {
     pub fn says(&self, word: &str) -> bool {
         self.words.contains(word)
     }
+
+    /// Whether the player used both words, in this order.
+    pub fn says_in_order(&self, earlier: &str, later: &str) -> bool {
+        self.words.split_once(earlier).is_some_and(|(_, rest)| rest.contains(later))
+    }
 }
 
 /// The numbers among the words; none if one of them is faulty.

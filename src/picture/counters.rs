@@ -1,10 +1,11 @@
 //! A heap of counters in groups of five, as a picture and as text.
 
-use super::{Colour, Drawing, Figure, Pixels, Point, Spot, Text, too_large};
+use super::{Colour, Drawing, Figure, Pixels, Point, Spot, Text, layout, too_large};
 use crate::base::error::Result;
 use crate::theory::Heap;
 
 const MOST_COUNTERS: u64 = 500;
+const MOST_HEAPS: usize = 32;
 const PER_ROW: u64 = 25;
 const MOST_IN_TEXT: u64 = 200;
 const PER_LINE: usize = 50;
@@ -61,4 +62,26 @@ pub fn lines(Heap(size): Heap) -> Vec<String> {
     let groups: Vec<String> =
         (0..size).step_by(5).map(|done| "o".repeat((size - done).min(5) as usize)).collect();
     groups.chunks(PER_LINE / 5).map(|line| line.join(" ")).collect()
+}
+
+/// Draws the heaps of one component, each beside the noun and its number. After a move, `left`
+/// holds what stays of each.
+pub fn draw_several(noun: &str, heaps: &[Heap], left: Option<&[Heap]>) -> Result<Drawing> {
+    if heaps.len() > MOST_HEAPS {
+        return Err(too_large(format_args!("{MOST_HEAPS} {noun}s")));
+    }
+    let row = |(index, &heap): (usize, &Heap)| {
+        let caption = Text::label(format_args!("{noun} {}", index + 1));
+        Ok((caption.into(), draw(heap, left.map(|left| &left[index..=index]))?))
+    };
+    Ok(layout::captioned(heaps.iter().enumerate().map(row).collect::<Result<_>>()?, 6.0))
+}
+
+/// Those heaps as lines of text. Too many have none.
+pub fn lines_of_several(noun: &str, heaps: &[Heap]) -> Vec<String> {
+    let line = |(number, &heap): (usize, &Heap)| match &lines(heap)[..] {
+        [counters] => format!("{noun} {number}: {counters} ({heap})"),
+        _ => format!("{noun} {number}: ({heap})"),
+    };
+    if heaps.len() > MOST_HEAPS { Vec::new() } else { (1..).zip(heaps).map(line).collect() }
 }

@@ -10,7 +10,7 @@ use crate::games::traits::{
     Extras, Game, OutcomeCost, Question, SharedKnown, Sink, Stretch, TableSolver, ViewSpec,
     nothing_known, plain_searcher,
 };
-use crate::games::{Component, Move, samples, with_component};
+use crate::games::{Component, Move, samples, with_component, wrap};
 use crate::tables::MexSolver;
 use crate::testing::{any_position, moves, plain_solver, seeded};
 use crate::theory::{Fact, Index, Kind};
@@ -23,6 +23,16 @@ type Listed = Vec<(usize, Move, Option<bool>)>;
 
 fn any_component() -> impl Strategy<Value = String> {
     select(samples()).prop_flat_map(|pattern| pattern)
+}
+
+/// A component of a game that has tables.
+fn any_stored_component() -> impl Strategy<Value = String> {
+    let is_stored = |term: &String| have_tables(term.parse::<Position>().unwrap().components());
+    any_component().prop_filter("it has no tables", is_stored)
+}
+
+fn have_tables(sum: &[Component]) -> bool {
+    sum.iter().all(|component| component.bound().is_some())
 }
 
 /// An acyclic graph on the nodes n0 to n7, for the games that are read from a file.
@@ -45,10 +55,11 @@ impl Folder {
         Database::at(self.0.path().join(name))
     }
 
-    /// A database that holds every component of the position.
+    /// A database that holds every component of the position that has tables.
     fn holding(&self, position: &Position, edges: &str) -> Database {
         let (database, job) = (self.database("all.db"), &mut Job::default());
-        for component in position.components() {
+        database.create(job).unwrap();
+        for component in position.components().iter().filter(|it| it.bound().is_some()) {
             if bound_of(component) == Bound::Whole {
                 let file = EdgeFile::new(self.0.path().join("edges.csv"));
                 std::fs::write(&file.path, edges).unwrap();
@@ -194,7 +205,7 @@ proptest! {
         let value: Nimber = sum.iter().map(|component| plain_solver().value(component).unwrap()).sum();
 
         let mut best_moves = Vec::new();
-        for sources in [if is_misere { Sources::Auto } else { Sources::Database }, Sources::Search] {
+        for sources in [if is_misere || !have_tables(&sum) { Sources::Auto } else { Sources::Database }, Sources::Search] {
             let listed = |moves| {
                 let (answer, listed) =
                     ask(&tablebase, &position, &Query { play, sources, moves, ..Query::default() });
@@ -210,7 +221,7 @@ proptest! {
             prop_assert!(best.iter().all(|best| allowed.contains(best)));
             best_moves.push(best);
 
-            let needs_no_value = sources == Sources::Search
+            let needs_no_value = (sources == Sources::Search || !have_tables(&sum))
                 && outcome == Outcome::N
                 && matches!(&sum[..], [lone] if lone.outcome_cost() == OutcomeCost::MuchLower);
             prop_assert_eq!(answer.value, (!is_misere && !needs_no_value).then_some(value));
@@ -240,7 +251,7 @@ proptest! {
                 prop_assert_eq!((listed.component, &listed.step, listed.wins), (*index, step, *wins));
                 let after = [&sum[..*index], &sum[*index].after(step), &sum[index + 1..]].concat();
                 let value: Nimber = after.iter().map(|part| plain.value(part).unwrap()).sum();
-                let is_at_hand = sources == Sources::Auto && sum[*index].outcome_cost() != OutcomeCost::Lower;
+                let is_at_hand = sources == Sources::Auto && have_tables(&sum) && sum[*index].outcome_cost() != OutcomeCost::Lower;
                 match listed.value {
                     Some(listed) => prop_assert_eq!((listed, play), (value, Play::Normal)),
                     None => prop_assert!(play == Play::Misere || !is_at_hand),
@@ -285,6 +296,29 @@ proptest! {
     }
 
     #[test]
+    fn a_formula_knows_the_moves_to_any_value(term in any_component(), target in 0..9_u64) {
+        let position: Position = term.parse().unwrap();
+        let component = &position.components()[0];
+        prop_assume!(!component.has_stored_rules());
+        let mut plain = plain_solver();
+        let mut value_after = |step: &Move| -> Nimber {
+            component.after(step).iter().map(|part| plain.value(part).unwrap()).sum()
+        };
+        let mut right = moves(component);
+        right.retain(|step| value_after(step) == Nimber(target));
+        with_component!(component, |rules, state| if let Some(formula) = rules.extras().formula {
+            let mut listed = Vec::new();
+            let visit = &mut |step| {
+                listed.push(wrap(rules)(step));
+                true
+            };
+            let is_whole = formula.moves_to(state, Nimber(target), &Budget::unlimited(), visit).unwrap();
+            let is_right = if is_whole { listed == right } else { right.starts_with(&listed) };
+            prop_assert!(is_right, "{:?} for {:?}", listed, right);
+        });
+    }
+
+    #[test]
     fn the_remoteness_and_its_best_move_agree_with_a_search_of_the_whole_game_tree(
         terms in vec(any_component(), 1..=2),
         edges in any_edges(),
@@ -312,7 +346,7 @@ proptest! {
 
     #[test]
     fn what_a_table_that_is_too_small_says_is_true(
-        terms in vec(any_component(), 1..=2),
+        terms in vec(any_stored_component(), 1..=2),
         edges in any_edges(),
     ) {
         let (folder, position): (_, Position) = (Folder::new(), terms.join(" + ").parse().unwrap());
@@ -340,7 +374,9 @@ proptest! {
         let searched = Query { sources: Sources::Search, ..Query::default() };
         if answer.outcome == Some(Outcome::N) && answer.gap.is_none() {
             prop_assert!(known_wins.contains(&best[0]));
-            prop_assert!(answer.more_moves || best == ask(&tablebase, &position, &searched).1);
+            // Without the sum's value, its top bit cannot choose the component.
+            let is_first = answer.value.is_none() && all.iter().find(|(.., wins)| *wins == Some(true)) == best.first();
+            prop_assert!(answer.more_moves || is_first || best == ask(&tablebase, &position, &searched).1);
         }
         let (answer, winning) = ask(&tablebase, &position, &Query { moves: MoveChoice::Winning, ..query.clone() });
         prop_assert_eq!((winning, answer.gap.is_none()), (known_wins, is_whole));
@@ -354,7 +390,7 @@ proptest! {
     ) {
         let (folder, position): (_, Position) = (Folder::new(), terms.join(" + ").parse().unwrap());
         let sum = position.components();
-        prop_assume!(sum.iter().all(|component| bound_of(component) != Bound::Whole));
+        prop_assume!(sum.iter().all(|component| component.bound() != Some(Bound::Whole)));
         let query = Query { play: play_for(sum, misere), moves, ..Query::default() };
         let (database, job) = (folder.database("saved.db"), &mut Job::default());
         database.create(job).unwrap();
@@ -373,7 +409,7 @@ proptest! {
     }
 
     #[test]
-    fn tables_verify_and_are_the_same_however_they_are_made(term in any_component(), edges in any_edges()) {
+    fn tables_verify_and_are_the_same_however_they_are_made(term in any_stored_component(), edges in any_edges()) {
         let (folder, position): (_, Position) = (Folder::new(), term.parse().unwrap());
         let (whole, job) = (folder.holding(&position, &edges), &mut Job::default());
         let (ruleset, bound) = (position.components()[0].ruleset(), bound_of(&position.components()[0]));

@@ -112,5 +112,5 @@ fn fibonacci_nim_is_answered_by_theorem_and_built() {
     assert_eq!(stored["moves"], sandbox.json(sum)["moves"]);
     let rows = sandbox.ok("--db games.db export fibonacci-nim --to 2");
     assert_eq!(rows, "heap,limit,value\n0,0,0\n1,0,0\n1,1,1\n2,0,0\n2,1,0\n2,2,2\n");
-    sandbox.run("query 'wythoff(2):3,5'").fails(2, "takes no parameter");
+    sandbox.run("query 'wythoff(0):3,5'").fails(2, "must be at least 1");
 }

@@ -1,10 +1,8 @@
 //! Fibonacci Nim as a heap of counters.
 
 use super::{FibonacciNim, State};
-use crate::base::error::Result;
-use crate::games::traits::Board;
-use crate::picture::{Drawing, Text, counters, layout};
-use crate::theory::Heap;
+use crate::games::prelude::*;
+use crate::picture::{Text, counters, layout};
 
 impl Board<Self> for FibonacciNim {
     fn picture(&self, state: &State, marked: Option<&Heap>) -> Result<Drawing> {

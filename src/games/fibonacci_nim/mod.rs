@@ -7,13 +7,9 @@ mod values;
 mod zeckendorf;
 
 use self::values::Rises;
-use super::traits::{Extras, Game, OutcomeCost};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::theory::Heap;
+use super::prelude::*;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct FibonacciNim;
+lone_ruleset!(FibonacciNim);
 
 /// A heap, and the most that may be taken from it now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

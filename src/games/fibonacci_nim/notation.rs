@@ -1,14 +1,7 @@
 //! Fibonacci Nim as text.
 
-use std::fmt;
-
-use arrayvec::ArrayVec;
-
 use super::{FibonacciNim, State};
-use crate::base::error::{Error, Result};
-use crate::games::traits::{Family, Field, Fields, Named, Notation};
-use crate::notation::{Cursor, TypedMove, number, read_list};
-use crate::theory::Heap;
+use crate::games::prelude::*;
 
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,12 +10,6 @@ impl fmt::Display for State {
         } else {
             write!(f, "{},{}", self.heap, self.limit)
         }
-    }
-}
-
-impl fmt::Display for FibonacciNim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("fibonacci-nim")
     }
 }
 
@@ -39,17 +26,9 @@ impl Notation for FibonacciNim {
             .into()
     }
 
-    fn read_states(
-        &self,
-        cursor: &mut Cursor<'_>,
-        push: &mut dyn FnMut(State) -> Result<()>,
-    ) -> Result<()> {
-        let too_many = |_| {
-            let cause = "Fibonacci Nim has one heap, and perhaps the most that may be taken now";
-            Error::with_example(cause, "fibonacci-nim:43 or fibonacci-nim:30,4")
-        };
-        let mut numbers = ArrayVec::<u64, 2>::new();
-        read_list(cursor, |cursor| numbers.try_push(number::read(cursor)?).map_err(too_many))?;
+    fn read_states(&self, cursor: &mut Cursor<'_>, push: Push<'_, State>) -> Result<()> {
+        let cause = "Fibonacci Nim has one heap, and perhaps the most that may be taken now";
+        let numbers = read_numbers(cursor, 1..=2, cause, "fibonacci-nim:43 or fibonacci-nim:30,4")?;
         let heap = numbers[0];
         push(numbers.get(1).map_or(State::opening(heap), |&limit| State::new(heap, limit)))
     }

@@ -1,9 +1,8 @@
 //! The table of Fibonacci Nim: every heap with every limit up to its size.
 
 use super::{FibonacciNim, State};
-use crate::games::traits::{Ranking, TableSpec};
-use crate::notation::Bound;
-use crate::theory::{Index, triangle};
+use crate::games::prelude::*;
+use crate::theory::triangle;
 
 impl Ranking<Self> for FibonacciNim {
     fn spec(&self) -> TableSpec {

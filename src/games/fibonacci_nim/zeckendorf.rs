@@ -7,10 +7,7 @@
 use std::iter::successors;
 
 use super::{FibonacciNim, State};
-use crate::base::budget::Budget;
-use crate::base::error::Result;
-use crate::games::traits::{Formula, Reason, Visit};
-use crate::theory::{Fact, Heap, Nimber, Outcome};
+use crate::games::prelude::*;
 
 const THEOREM: &str = "Zeckendorf's theorem: write the heap as a sum of Fibonacci numbers, no \
     two of them neighbours; it is won exactly when the smallest of them may be taken";

@@ -26,7 +26,7 @@ pub use self::known::{
     Values, nothing_known,
 };
 pub use self::misere::{BoxedNumbering, Misere, Numbered, Numbering};
-pub use self::notation::{Family, Field, Fields, Form, Named, Notation, Style};
+pub use self::notation::{Family, Field, Fields, Form, Named, Notation, Push, Style};
 pub use self::ranked_export::RankedExporter;
 pub use self::ranking::{Estimate, RankedStates, Ranking, Ranks, TableSolver, TableSpec};
 pub use self::search::{Question, Searcher, SolvedTable, plain_searcher};

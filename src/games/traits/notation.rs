@@ -14,6 +14,9 @@ use crate::theory::Heap;
 /// The default reader of moves tries this many.
 const MOST_MOVES_TO_READ: usize = 100_000;
 
+/// Takes a state that has been read.
+pub type Push<'a, State> = &'a mut dyn FnMut(State) -> Result<()>;
+
 /// The text of a game.
 pub trait Notation: Game {
     const FAMILY: Family<Self>;
@@ -22,11 +25,7 @@ pub trait Notation: Game {
     fn in_words(&self) -> String;
 
     /// Reads what follows the ruleset in a position: one state, or several that form a sum.
-    fn read_states(
-        &self,
-        cursor: &mut Cursor<'_>,
-        push: &mut dyn FnMut(Self::State) -> Result<()>,
-    ) -> Result<()>;
+    fn read_states(&self, cursor: &mut Cursor<'_>, push: Push<'_, Self::State>) -> Result<()>;
 
     /// Writes a move. Without a [`Board`](super::Board), it is an order such as "take 2".
     fn write_move(step: &Self::Move, f: &mut fmt::Formatter<'_>) -> fmt::Result;

@@ -21,7 +21,7 @@ const QUEEN: [(f64, f64); 8] = [
 
 impl Board<Self> for Wythoff {
     fn picture(&self, pair: &Pair, marked: Option<&Pair>) -> Result<Drawing> {
-        draw(*pair, marked.copied())
+        draw(*self, *pair, marked.copied())
     }
 
     fn lines(&self, pair: &Pair) -> Vec<String> {
@@ -33,7 +33,7 @@ fn board(Pair(first, second): Pair) -> Result<Squares> {
     Squares::new(second.0 + 1, first.0 + 1, Numbering::FromBottomLeft)
 }
 
-fn draw(pair: Pair, take: Option<Pair>) -> Result<Drawing> {
+fn draw(rules: Wythoff, pair: Pair, take: Option<Pair>) -> Result<Drawing> {
     let squares = board(pair)?;
     let side = squares.side();
     let centre = |Pair(first, second): Pair| squares.centre(second.0, first.0);
@@ -58,7 +58,10 @@ fn draw(pair: Pair, take: Option<Pair>) -> Result<Drawing> {
         [Figure::Circle(centre(Pair::new(0, 0)), 0.3 * side)],
     );
     drawing.fill(Colour::PIECE, [Figure::silhouette(centre(pair), side, &QUEEN)]);
-    let note = "The queen goes left, down or diagonally, to the ring.";
+    let note = match rules.a {
+        1 => "The queen goes left, down or diagonally, to the ring.",
+        _ => "The queen goes left, down or nearly diagonally, to the ring.",
+    };
     drawing.place(Point::new(0.0, drawing.height + 2.0), Text::label(note).into());
     Ok(drawing)
 }

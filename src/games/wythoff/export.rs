@@ -1,21 +1,17 @@
 //! The rows of Wythoff's game.
 
-use std::f64::consts::GOLDEN_RATIO;
-
-use super::formula::p_position;
 use super::plot::plot;
+use super::table::RANKING;
 use super::{Pair, Wythoff};
 use crate::base::error::Result;
-use crate::games::traits::{
-    ExportContext, Exporter, Histogram, Ranking, Rows, Selection, View, ViewSpec,
-};
+use crate::games::traits::{ExportContext, Exporter, Histogram, Rows, Selection, View, ViewSpec};
 use crate::notation::{Bound, Cell};
 use crate::picture::Picture;
 use crate::theory::{Heap, Kind, triangle};
 
 impl Exporter for Wythoff {
     fn name(&self) -> &'static str {
-        self.spec().name
+        RANKING.spec().name
     }
 
     fn views(&self) -> Vec<ViewSpec> {
@@ -24,7 +20,7 @@ impl Exporter for Wythoff {
     }
 
     fn key_columns(&self, _: &Selection) -> Result<Vec<String>> {
-        Ok(self.spec().columns.iter().map(ToString::to_string).collect())
+        Ok(RANKING.spec().columns.iter().map(ToString::to_string).collect())
     }
 
     /// The rows go by antidiagonals.
@@ -36,7 +32,7 @@ impl Exporter for Wythoff {
     ) -> Result<()> {
         let Heap(last) = selection.to.last_heap()?;
         if selection.view == View::PPositions {
-            return p_positions(Heap(last), context, rows);
+            return p_positions(*self, Heap(last), context, rows);
         }
         let stored = context.table(Kind::Values, selection.to)?;
         let (mut values, mut histogram) = (stored.values(), Histogram::default());
@@ -45,7 +41,7 @@ impl Exporter for Wythoff {
             .flat_map(|sum| (sum.saturating_sub(last)..=sum.min(last)).map(move |a| (a, sum - a)));
         for (done, (a, b)) in (0..).zip(pairs) {
             context.tick(done)?;
-            let value = values.value(self.rank(&Pair::new(a, b)))?;
+            let value = values.value(RANKING.rank(&Pair::new(a, b)))?;
             if selection.view == View::Histogram {
                 histogram.add(value, 1);
             } else {
@@ -69,7 +65,7 @@ impl Exporter for Wythoff {
         let pairs = (0..=last).flat_map(|sum| (0..=sum).map(move |a| Pair::new(a, sum - a)));
         for (index, pair) in (0..).zip(pairs) {
             context.tick(index)?;
-            rows(&[index, values.value(self.rank(&pair))?.0].map(Cell::Number))?;
+            rows(&[index, values.value(RANKING.rank(&pair))?.0].map(Cell::Number))?;
         }
         Ok(())
     }
@@ -88,13 +84,19 @@ impl Exporter for Wythoff {
         selection: &Selection,
         context: &mut ExportContext<'_>,
     ) -> Result<Option<Picture>> {
-        plot(selection, context)
+        plot(self, selection, context)
     }
 }
 
-fn p_positions(last: Heap, context: &mut ExportContext<'_>, rows: Rows<'_>) -> Result<()> {
-    context.progress.begin("exporting", 0, (last.0 as f64 / GOLDEN_RATIO.powi(2)) as u64);
-    let pairs = (0..).map_while(|k| p_position(k).filter(|pair| pair.1 <= last));
+fn p_positions(
+    rules: Wythoff,
+    last: Heap,
+    context: &mut ExportContext<'_>,
+    rows: Rows<'_>,
+) -> Result<()> {
+    let a = rules.a as f64;
+    context.progress.begin("exporting", 0, (2.0 * last.0 as f64 / (2.0 + a + a.hypot(2.0))) as u64);
+    let pairs = (0..).map_while(|k| rules.p_position(k).filter(|pair| pair.1 <= last));
     for (done, Pair(Heap(small), Heap(large))) in (0..).zip(pairs) {
         context.tick(done)?;
         rows(&[small, large].map(Cell::Number))?;

@@ -1,31 +1,50 @@
-//! Wythoff's game: take from one of two heaps, or the same number from both.
+//! Wythoff's game: take from one of two heaps, or the same number from both. In Fraenkel's
+//! `wythoff(a)`, the two takes may differ by less than a.
 
 mod board;
 mod export;
 mod formula;
-mod pair;
 mod plot;
 mod remoteness;
 mod solve;
 mod table;
 
-use std::fmt;
-
-use arrayvec::ArrayVec;
-
-pub use self::pair::Pair;
 use self::solve::Grid;
-use super::traits::{Extras, Family, Field, Fields, Game, Named, Notation, OutcomeCost};
-use crate::base::budget::Budget;
-use crate::base::error::{Error, Result};
-use crate::notation::{Cursor, TypedMove, number, read_list};
+pub use super::common::Pair;
+use super::prelude::*;
+use super::traits::Form;
+use crate::notation::read_parameter;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Wythoff;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wythoff {
+    /// Takes from both heaps differ by less than this.
+    a: u64,
+}
+
+impl Wythoff {
+    const CLASSIC: Self = Self { a: 1 };
+
+    /// What each legal move takes, in ascending order.
+    fn takes(self, Pair(Heap(first), Heap(second)): Pair) -> impl Iterator<Item = Pair> {
+        let touching_first = (1..=first).flat_map(move |take| {
+            let near = take.saturating_sub(self.a) + 1..=second.min(take + self.a - 1);
+            [0].into_iter().chain(near).map(move |other| Pair::new(take, other))
+        });
+        (1..=second).map(|take| Pair::new(0, take)).chain(touching_first)
+    }
+
+    fn may_take(self, pair: Pair, take: Pair) -> bool {
+        let Pair(Heap(less), Heap(more)) = take.sorted();
+        more > 0 && (less == 0 || more - less < self.a) && take.0 <= pair.0 && take.1 <= pair.1
+    }
+}
 
 impl fmt::Display for Wythoff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("wythoff")
+        match self.a {
+            1 => f.write_str("wythoff"),
+            a => write!(f, "wythoff({a})"),
+        }
     }
 }
 
@@ -34,7 +53,7 @@ impl Game for Wythoff {
     type Move = Pair;
 
     fn moves(&self, pair: &Pair, _: &Budget) -> impl Iterator<Item = Result<Pair>> {
-        pair.moves().map(Ok)
+        self.takes(*pair).map(Ok)
     }
 
     fn after(&self, pair: &Pair, take: &Pair) -> Vec<Pair> {
@@ -42,81 +61,63 @@ impl Game for Wythoff {
     }
 
     fn allows(&self, pair: &Pair, take: &Pair) -> Option<bool> {
-        Some(pair.allows(*take))
+        Some(self.may_take(*pair, *take))
     }
 
     fn extras(&self) -> Extras<'_, Self> {
-        Extras {
+        let any = Extras {
             formula: Some(self),
             outcome_cost: OutcomeCost::MuchLower,
-            ranking: Some(self),
-            table_solver: Some(self),
-            exporter: Some(|_| Box::new(Self)),
-            searcher: Some(|_| Box::<Grid>::default()),
+            ranking: Some(table::RANKING),
+            exporter: Some(|rules| Box::new(*rules)),
             board: Some(self),
             ..Extras::NONE
+        };
+        if *self != Self::CLASSIC {
+            return any;
         }
+        Extras { table_solver: Some(self), searcher: Some(|_| Box::<Grid>::default()), ..any }
     }
 }
 
 impl Notation for Wythoff {
     const FAMILY: Family<Self> = Family {
-        named: &[Named { names: &["wythoff"], example: "3,5", ruleset: || Self }],
-        samples: &["wythoff:[0-6],[0-6]"],
+        named: &[Named { names: &["wythoff"], example: "3,5", ruleset: || Self::CLASSIC }],
+        forms: &[Form {
+            keyword: None,
+            examples: &["wythoff(2):3,7"],
+            help: "As Wythoff's game, but the takes from both heaps may differ by less than that number.",
+        }],
+        samples: &["wythoff:[0-6],[0-6]", r"wythoff\([23]\):[0-4],[0-5]"],
         ..Family::PLAIN
     };
 
     fn in_words(&self) -> String {
-        "take any number from one of two heaps, or the same number from both".into()
+        let both = match self.a {
+            1 => "the same number from both".into(),
+            a => format!("from both, two numbers that differ by less than {a}"),
+        };
+        format!("take any number from one of two heaps, or {both}")
     }
 
-    fn read_states(
-        &self,
-        cursor: &mut Cursor<'_>,
-        push: &mut dyn FnMut(Pair) -> Result<()>,
-    ) -> Result<()> {
-        let refuse = |cause| Error::with_example(cause, "wythoff:3,5");
-        let wrong_count = || refuse("Wythoff's game has exactly two heaps");
-        let mut heaps = ArrayVec::<u64, 2>::new();
-        read_list(cursor, |cursor| {
-            heaps.try_push(number::read(cursor)?).map_err(|_| wrong_count())
-        })?;
-        if cursor.peek() == Some(':') {
-            return Err(refuse("`wythoff` takes no parameter; its variants are not built in"));
-        }
-        let [first, second] = heaps.into_inner().map_err(|_| wrong_count())?;
-        push(Pair::new(first, second))
+    fn read_ruleset(cursor: &mut Cursor<'_>) -> Result<Option<Self>> {
+        Ok(read_parameter(cursor, "wythoff", "'wythoff(2):3,7'")?.map(|a| Self { a }))
     }
 
-    fn write_move(Pair(first, second): &Pair, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (first.0, second.0) {
-            (take, 0) => write!(f, "take {take} from the first heap"),
-            (0, take) => write!(f, "take {take} from the second heap"),
-            (take, _) => write!(f, "take {take} from both heaps"),
-        }
+    fn read_states(&self, cursor: &mut Cursor<'_>, push: Push<'_, Pair>) -> Result<()> {
+        push(Pair::read(cursor, "Wythoff's game", "wythoff:3,5")?)
+    }
+
+    fn write_move(take: &Pair, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        take.write_move(f)
     }
 
     fn read_move(&self, pair: &Pair, typed: &TypedMove<'_>) -> Option<Pair> {
-        let says_any = |words: &[&str]| words.iter().any(|word| typed.says(word));
-        let moving_to = |first, second| {
-            Some(Pair::new(pair.0.0.checked_sub(first)?, pair.1.0.checked_sub(second)?))
-        };
-        match typed.numbers[..] {
-            _ if says_any(&["bite", "pin"]) => None,
-            [take] if says_any(&["both", "each", "diag"]) => Some(Pair::new(take, take)),
-            [take] if says_any(&["first", "left"]) => Some(Pair::new(take, 0)),
-            [take] if says_any(&["second", "down"]) => Some(Pair::new(0, take)),
-            [take, 1] if typed.says("from heap") => Some(Pair::new(take, 0)),
-            [take, 2] if typed.says("from heap") => Some(Pair::new(0, take)),
-            [first, second] if typed.says("to ") => moving_to(first, second),
-            [first, second] if !says_any(&["from", ">"]) => Some(Pair::new(first, second)),
-            [a, b, first, second] if Pair::new(a, b) == *pair => moving_to(first, second),
-            _ => None,
-        }
+        pair.read_move(typed)
     }
 
-    fn move_fields(Pair(first, second): &Pair) -> Fields {
-        vec![("take", Field::list([*first, *second]))]
+    fn move_fields(take: &Pair) -> Fields {
+        take.move_fields()
     }
 
     fn move_help(&self) -> &'static str {

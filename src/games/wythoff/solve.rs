@@ -125,7 +125,10 @@ impl Searcher<Wythoff> for Grid {
         visit: Visit<'_, Pair>,
     ) -> Result<bool> {
         self.search(pair, Question::Value, stored, budget)?;
-        pair.moves().filter(|&take| self.get(pair.less(take)) == Some(target)).all(visit);
+        Wythoff::CLASSIC
+            .takes(*pair)
+            .filter(|&take| self.get(pair.less(take)) == Some(target))
+            .all(visit);
         Ok(true)
     }
 
@@ -163,23 +166,36 @@ impl Known for Grid {
 mod tests {
     use super::*;
     use crate::games::Component;
-    use crate::games::wythoff::formula::winning_moves;
     use crate::testing::plain_solver;
+
+    fn winning_moves(pair: Pair) -> Vec<Pair> {
+        Wythoff::CLASSIC.winning_moves(pair)
+    }
 
     #[test]
     fn formula_and_grid_match_the_plain_solver() {
-        let mut plain = plain_solver();
-        let mut value =
-            |pair| plain.value(&Component::Wythoff(super::super::Wythoff, pair)).unwrap();
-        for (a, b) in (0..40).flat_map(|a| (0..70).map(move |b| (a, b))) {
-            let pair = Pair::new(a, b);
-            assert_eq!(
-                Grid::solve(pair, &Budget::unlimited()).unwrap().get(pair),
-                Some(value(pair))
-            );
-            let winning: Vec<_> =
-                pair.moves().filter(|&take| value(pair.less(take)) == Nimber::ZERO).collect();
-            assert_eq!(winning_moves(pair), winning, "{pair}");
+        for (a, width, height) in [(1, 40, 70), (2, 30, 30), (3, 24, 24), (7, 20, 20)] {
+            let (rules, mut plain) = (Wythoff { a }, plain_solver());
+            let mut value = |pair| plain.value(&Component::Wythoff(rules, pair)).unwrap();
+            for pair in (0..width).flat_map(|x| (0..height).map(move |y| Pair::new(x, y))) {
+                if rules == Wythoff::CLASSIC {
+                    let grid = Grid::solve(pair, &Budget::unlimited()).unwrap();
+                    assert_eq!(grid.get(pair), Some(value(pair)));
+                }
+                let wins = |&take: &Pair| value(pair.less(take)) == Nimber::ZERO;
+                let winning: Vec<_> = rules.takes(pair).filter(wins).collect();
+                assert_eq!(rules.winning_moves(pair), winning, "{rules}:{pair}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_huge_parameter_does_not_overflow() {
+        for a in [2, 1_000_000_007, Heap::MAX.0 - 1, Heap::MAX.0] {
+            let (rules, top) = (Wythoff { a }, Pair::new(Heap::MAX.0 / 3, Heap::MAX.0));
+            let winning = rules.winning_moves(top);
+            assert!(!winning.is_empty());
+            assert!(winning.iter().all(|&take| rules.winning_moves(top.less(take)).is_empty()));
         }
     }
 

@@ -6,55 +6,12 @@ use super::solve::Shells;
 use super::{Pair, Wythoff};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::games::traits::{
-    Estimate, Ranking, SharedKnown, Sink, Stretch, TableSolver, TableSpec, Values, Visit,
-};
+use crate::games::common::SortedPairs;
+use crate::games::traits::{Estimate, Ranking, SharedKnown, Sink, Stretch, TableSolver};
 use crate::notation::Bound;
-use crate::theory::{Heap, Index, Kind, Nimber, Periodicity, triangle};
+use crate::theory::{Heap, Kind, Periodicity, triangle};
 
-impl Ranking<Self> for Wythoff {
-    fn spec(&self) -> TableSpec {
-        TableSpec { unit: "pair", ..TableSpec::new("wythoff", &["a", "b"]) }
-    }
-
-    fn bound(&self, pair: &Pair) -> Bound {
-        Bound::Heap(pair.sorted().1)
-    }
-
-    fn extent(&self, bound: Bound) -> Option<Index> {
-        triangle::count_to(bound.last_heap().ok()?)
-    }
-
-    fn rank(&self, pair: &Pair) -> Index {
-        let Pair(small, large) = pair.sorted();
-        triangle::rank(large, small)
-    }
-
-    fn unrank(&self, rank: Index) -> Pair {
-        let (large, small) = triangle::unrank(rank);
-        Pair(small, large)
-    }
-
-    fn key(&self, Pair(first, second): &Pair) -> Vec<u64> {
-        vec![first.0, second.0]
-    }
-
-    fn moves_to(
-        &self,
-        table: &mut dyn Values,
-        pair: &Pair,
-        target: Nimber,
-        _: &Budget,
-        visit: Visit<'_, Pair>,
-    ) -> Result<bool> {
-        for take in pair.moves() {
-            if table.value(self.rank(&pair.less(take)))? == target && !visit(take) {
-                break;
-            }
-        }
-        Ok(true)
-    }
-}
+pub const RANKING: &dyn Ranking<Wythoff> = &SortedPairs { name: "wythoff", least: 0 };
 
 impl TableSolver for Wythoff {
     fn estimate(&self, _: Kind, bound: Bound) -> Result<Estimate> {
