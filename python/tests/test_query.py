@@ -176,6 +176,14 @@ def test_bad_input_is_a_value_error_without_flags(db, call):
     assert "--" not in str(raised.value)
 
 
+def test_a_limit_is_explained_without_flags(db):
+    with pytest.raises(nimbase.LimitError, match="time limit") as raised:
+        db.table("chomp", to="14x14", time_limit=0.01)
+    with pytest.raises(nimbase.LimitError, match="option `to=9`") as missing:
+        db.pack("packed.db", "grundy", to=9)
+    assert "--" not in f"{raised.value} {missing.value}"
+
+
 def test_a_missing_file_is_an_error():
     with pytest.raises(nimbase.DatabaseError, match="gone.db"):
         nimbase.open("gone.db")

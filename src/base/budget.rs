@@ -262,4 +262,9 @@ impl Cost {
     pub fn new(bytes: f64, least_seconds: f64) -> Self {
         Self { memory: ByteSize(bytes as u64), least_seconds }
     }
+
+    /// Whether any machine could do it: within 64 TiB and about a century.
+    pub fn is_conceivable(self) -> bool {
+        self.memory <= ByteSize::tib(64) && self.least_seconds <= 3e9
+    }
 }

@@ -1,9 +1,11 @@
 //! The one error type. The command line maps it to exit codes.
+//!
+//! A message serves the program and the library alike, so it names no flag. It says
+//! ``option `to` `` or ``option `to=1000` ``, which the program prints as `--to` and `--to 1000`.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::base::advice;
 use crate::base::budget::Stop;
 
 /// The result of anything that can fail in this crate.
@@ -72,13 +74,15 @@ pub enum Fault {
     #[error("format version {0} is newer than this nimbase can read; upgrade nimbase")]
     TooNew(u32),
     /// A table or its catalogue row fails its checks.
-    #[error("damaged: {}{}", .0, advice::only("; `nimbase verify` lists all damage and how to repair it"))]
+    #[error("damaged: {0}; `verify` lists all damage and how to repair it")]
     DamagedTable(String),
     /// SQLite's own structure is broken.
-    #[error("damaged file: {}; {} repairs it and keeps what is undamaged", .0, advice::either("`nimbase build`, with this file as --db,", "a build"))]
+    #[error(
+        "damaged file: {0}; a `build` with it as the database repairs it and keeps what is undamaged"
+    )]
     DamagedFile(String),
     /// Another process replaced a table while it was being read.
-    #[error("another process changed the table while it was being read; run the command again")]
+    #[error("another process changed the table while it was being read; try again")]
     Changed,
     /// SQLite could not read or write the file.
     #[error("{0}")]
@@ -93,11 +97,6 @@ impl Error {
     /// Bad input, with an example of the right form.
     pub(crate) fn with_example(cause: impl std::fmt::Display, example: &str) -> Self {
         Self::Input(format!("{cause} (example: {example})"))
-    }
-
-    /// Bad input, with an example that only a user of the command line can follow.
-    pub(crate) fn with_flags(cause: impl std::fmt::Display, example: &str) -> Self {
-        advice::either(Self::with_example(&cause, example), Self::Input(cause.to_string()))
     }
 
     /// Names the file in an I/O error, for `map_err`.

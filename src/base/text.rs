@@ -47,9 +47,15 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{} ... {}", &text[..head], &text[tail..]))
 }
 
-/// A user's text as a message quotes it: short, printable and in backticks.
+/// A user's text as a message quotes it: short, printable and in backticks. Text that has a
+/// backtick goes in double quotes instead, so that its end stays plain to see.
 pub fn quoted(text: &str) -> String {
-    format!("`{}`", printable(&shortened(text, 60)))
+    let text = printable(&shortened(text, 60)).into_owned();
+    if text.contains('`') {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("`{text}`")
+    }
 }
 
 /// A word as it must be typed in a shell.

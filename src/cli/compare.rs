@@ -49,8 +49,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
             list; any other file says how far it goes";
         return Err(Error::with_example(cause, "--table histogram --to 1000"));
     }
-    let database = settings.database();
-    let found = database.compare(&table, &arguments.file, &mut settings.job())?;
+    let found = settings.database().compare(&table, &arguments.file, &mut settings.job())?;
     let rows = counted(found.compared, "row");
     let printed = print(|out| match &found.first {
         Some(first) => {
@@ -64,7 +63,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         say(&format!(
             "the table does not reach {}: {}",
             counted(found.unreached, "row"),
-            database.advise(gap)
+            settings.advise(gap)
         ));
     }
     // The exit code is the answer, also when nobody reads the words.

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text out. Errors become exit codes here and nowhere else.
 
+mod advice;
 mod build;
 mod compare;
 mod examples;
@@ -143,7 +144,6 @@ pub fn main() -> ExitCode {
 /// Runs the `nimbase` program on these arguments, the first of which is its name, and gives its
 /// exit code. It takes over the process: it handles signals, and exits after `--help` or bad usage.
 pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    crate::base::advice::enable();
     signals::survive_file_size_limit();
     crate::store::report_waits_to(output::say);
     let arguments = Vec::from_iter(arguments);

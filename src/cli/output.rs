@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use super::advice::with_flags;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -63,8 +64,9 @@ pub fn write_to(
 
 /// One line on standard error, with nothing in it that a terminal would obey.
 pub fn say(message: &str) {
+    let line = format!("nimbase: {}\n", printable(&with_flags(message)));
     // If even this cannot be written, there is nobody left to tell.
-    let _ = io::stderr().write_all(format!("nimbase: {}\n", printable(message)).as_bytes());
+    let _ = io::stderr().write_all(line.as_bytes());
 }
 
 pub fn uses_colour() -> bool {

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
+use super::advice::{with_commands, with_flags};
 use super::output::{Stdout, say, stdout, stdout_error, uses_colour};
 use super::render::{self};
 use super::{Settings, Status};
 use crate::Job;
 use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use crate::database::position_list::PositionList;
 use crate::engine::{MoveChoice, Order, Query, Source, Sources, Tablebase};
 use crate::games::{Position, Ruleset, parse_position};
@@ -256,8 +258,8 @@ impl Responder<'_> {
             Ok(report) => report
                 .advice
                 .as_ref()
-                .map(|advice| self.settings.database().advice_in_words(advice)),
-            Err(error) => Some(crate::base::text::printable(&error.to_string()).into_owned()),
+                .map(|advice| with_commands(advice, &self.settings.database())),
+            Err(error) => Some(printable(&with_flags(&error.to_string())).into_owned()),
         };
         let (out, is_first, problem) =
             (&mut self.out, self.replies == 0, message.as_deref().unwrap_or_default());

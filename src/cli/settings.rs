@@ -1,14 +1,16 @@
 //! The options that every command takes: which databases, and what limits.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
 
+use super::advice::with_commands;
 use super::output::Meter;
 use super::signals;
-use crate::{Database, Job, Limits};
+use crate::{Database, Gap, Job, Limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -61,7 +63,19 @@ impl Settings {
     /// Work that a signal simply ends, since it has nothing to save or to clean up.
     pub fn job(&self) -> Job<'static> {
         let memory_limit = self.memory_limit.map(|size| size.0);
-        Job { time_limit: self.time_limit, memory_limit, ..Job::reporting_to(Meter::default()) }
+        let database = self.database();
+        Job {
+            time_limit: self.time_limit,
+            memory_limit,
+            word_advice: Arc::new(move |advice| with_commands(advice, &database)),
+            ..Job::reporting_to(Meter::default())
+        }
+    }
+
+    /// Says why something is unknown, and what to type to find it.
+    pub fn advise(&self, gap: &Gap) -> String {
+        let database = self.database();
+        with_commands(&database.advice_on(gap), &database)
     }
 
     /// Work that a signal asks to stop.

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
-use crate::base::advice;
 use crate::base::budget::{Budget, Limits};
 use crate::base::error::{Error, Result};
 use crate::base::text::shell_word;
@@ -102,16 +101,11 @@ impl Database {
 
     /// Says why something is unknown, and roughly what it would take to find it.
     pub fn advise(&self, gap: &Gap) -> String {
-        self.advice_in_words(&Advice::on(gap, self.path().as_deref()))
+        self.advice_on(gap).to_string()
     }
 
-    pub(crate) fn advice_in_words(&self, advice: &Advice) -> String {
-        let limits = advice.limits_to_raise().map(|limits| format!(" ({limits})"));
-        let build = advice
-            .build
-            .as_ref()
-            .map(|build| format!("; `{}` would find it", self.build_command(build)));
-        format!("{advice}{}", advice::only(&limits.into_iter().chain(build).collect::<String>()))
+    pub(crate) fn advice_on(&self, gap: &Gap) -> Advice {
+        Advice::on(gap, self.path().as_deref())
     }
 
     /// Limits how long opening the files waits for another process that has locked one. By default
@@ -152,8 +146,12 @@ impl Database {
 
     /// The file to write, and what it starts as.
     pub(crate) fn target(&self) -> Result<(PathBuf, NewFile)> {
-        let no_home =
-            || Error::with_flags("there is no home folder, so name a database", "--db games.db");
+        let no_home = || {
+            Error::with_example(
+                "there is no home folder, so name a database",
+                "option `db=games.db`",
+            )
+        };
         let path = self.path().ok_or_else(no_home)?;
         if !matches!(self.location, Location::Default) {
             return Ok((path, NewFile::Empty));

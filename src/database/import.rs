@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Job;
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::limits::EDGE_LIST_BYTES;
@@ -67,10 +66,7 @@ fn graph_format(ruleset: &Ruleset) -> Result<&dyn OwnFormat> {
     if let Some(format) = own_format(ruleset).filter(|_| ruleset.has_stored_rules()) {
         return Ok(format);
     }
-    Err(Error::with_flags(
-        format!("only a graph is built from {}", advice::option("edges")),
-        "nimbase build 'graph(fib)' --edges moves.csv",
-    ))
+    Err(Error::input("only a graph, such as `graph(fib)`, is built from option `edges`"))
 }
 
 /// Collects a graph from nodes and moves that are given in memory. Names are kept exactly.

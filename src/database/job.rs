@@ -1,11 +1,13 @@
 //! The limits, the cancellation and the progress reports of long work.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::budget::{Budget, CancelToken, Limits};
 use crate::base::memory::FreeMemory;
 use crate::base::progress::{Progress, Silent};
+use crate::report::Advice;
 
 /// How long work is to run: within what limits, who may stop it, and who hears of it.
 ///
@@ -45,13 +47,18 @@ pub struct Job<'a> {
     pub cancel: CancelToken,
     /// Receives the reports.
     pub progress: Box<dyn Progress + 'a>,
+    /// Words the advice in an [`Error::Unknown`](crate::Error::Unknown), which holds only text.
+    pub(crate) word_advice: WordAdvice,
 }
+
+pub type WordAdvice = Arc<dyn Fn(&Advice) -> String + Send + Sync>;
 
 impl<'a> Job<'a> {
     /// A job with the default limits.
     pub fn reporting_to(progress: impl Progress + 'a) -> Self {
         let (cancel, progress) = (CancelToken::default(), Box::new(progress));
-        Self { time_limit: None, memory_limit: None, cancel, progress }
+        let word_advice = Arc::new(Advice::to_string);
+        Self { time_limit: None, memory_limit: None, cancel, progress, word_advice }
     }
 
     /// Starts the clock of work that has the whole machine unless it is told otherwise.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::{Database, Job, TableInfo};
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -137,8 +136,7 @@ fn compare(old: &Listed, new: &Listed, budget: &Budget) -> Result<()> {
     let Some(conflict) = conflict else { return Ok(()) };
     let [one, other] = [old, new].map(|listed| listed.stored.store.path().display());
     Err(Error::Conflict(format!(
-        "{one} and {other} disagree on {}: {conflict}; nothing was merged{}",
+        "{one} and {other} disagree on {}: {conflict}; nothing was merged (`verify` with option `deep` shows which is wrong)",
         old.table().key,
-        advice::only(" (`verify --deep` shows which is wrong)")
     )))
 }

@@ -3,11 +3,9 @@
 use std::path::Path;
 
 use super::{Database, Job, TableInfo};
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::base::text::shell_word;
 use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::store::{NewFile, Store, Table, WriteLock};
@@ -96,23 +94,24 @@ impl Database {
             let covers =
                 |table: &Table, to| table.key.kind() != Some(Kind::Positions) && table.holds(to);
             if !tables.iter().any(|listed| to.is_none_or(|to| covers(listed.table(), to))) {
-                return Err(self.not_held(source, ruleset, to));
+                return Err(Self::not_held(source, ruleset, to));
             }
             listed.extend(tables);
         }
         Ok(listed)
     }
 
-    fn not_held(&self, source: &Store, ruleset: &Ruleset, to: Option<Bound>) -> Error {
-        let rest = match to {
-            Some(to) => format!("--to {to}"),
-            None if ruleset.has_stored_rules() => "--edges FILE".into(),
-            None => "--to BOUND".into(),
+    fn not_held(source: &Store, ruleset: &Ruleset, to: Option<Bound>) -> Error {
+        let option = match to {
+            Some(to) => format!("to={to}"),
+            None if ruleset.has_stored_rules() => "edges=FILE".into(),
+            None => "to=BOUND".into(),
         };
-        let build = self.build_command(&format!("{} {rest}", shell_word(&ruleset.to_string())));
-        let (path, build) = (source.path().display(), format!("; `{build}` would store it"));
         let to = to.map_or_else(String::new, |to| format!(" to {to}"));
-        Error::Unknown(format!("{path} does not hold {ruleset}{to}{}", advice::only(&build)))
+        Error::Unknown(format!(
+            "{} does not hold {ruleset}{to}; a `build` of it with option `{option}` would store it",
+            source.path().display()
+        ))
     }
 }
 

@@ -35,7 +35,10 @@ impl Database {
         rows.selection.view =
             export.view.unwrap_or(export.ruleset.exporter()?.default_plot(rows.selection.to));
         if matches!(rows.selection.to, Bound::Heap(last) if last.0 >= MOST_POINTS) {
-            return Err(Error::with_flags("a plot goes to heap 2^32-1 at most", "--to 1e7"));
+            return Err(Error::with_example(
+                "a plot goes to heap 2^32-1 at most",
+                "option `to=1e7`",
+            ));
         }
         let picture = rows.run(job.budget(), job, |ruleset, context| {
             ruleset.exporter()?.plot(&rows.selection, context)
@@ -43,7 +46,7 @@ impl Database {
         picture.ok_or_else(|| {
             let (view, to) = (rows.selection.view.name(), rows.selection.to);
             let cause = format!("there is no picture of the {view} of {} to {to}", export.ruleset);
-            Error::with_flags(cause, "nimbase plot grundy --to 1000 -o grundy.svg")
+            Error::input(cause)
         })
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::advice;
 use crate::base::atomic_file::beside;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Fault, Result};
@@ -79,9 +78,8 @@ fn set_aside_incomplete_tables(
             Err(error) => error.into_damage().map(|_| None)?,
         };
         store.make_unfinished(&table)?;
-        let build = build.map(|build| format!("; `build {build}` completes it"));
-        let build = build.unwrap_or_default();
-        progress.note(&format!("{} cannot be saved whole{}", table.key, advice::only(&build)));
+        let remedy = build.as_deref().map(build_that_completes).unwrap_or_default();
+        progress.note(&format!("{} cannot be saved whole{remedy}", table.key));
         accounted_for.push(table.key);
     }
     for key in store.unfinished()?.iter().filter(|key| !accounted_for.contains(key)) {
@@ -128,4 +126,18 @@ fn name_for_old_bytes(path: &Path) -> PathBuf {
         .map(|suffix| beside(path, &format!(".damaged{suffix}")))
         .find(|name| !name.exists())
         .unwrap_or_default()
+}
+
+/// The arguments of a `build` command, in the words of a message.
+fn build_that_completes(arguments: &str) -> String {
+    let mut words = arguments.split(" --");
+    let ruleset = words.next().unwrap_or_default();
+    let options = words.enumerate().map(|(index, option)| {
+        format!(
+            " {} option `{}`",
+            if index == 0 { "with" } else { "and" },
+            option.replacen(' ', "=", 1)
+        )
+    });
+    format!("; a `build` of {ruleset}{} completes it", options.collect::<String>())
 }

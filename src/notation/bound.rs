@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::{Cursor, number, parse_number, whole};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::theory::Heap;
 
@@ -107,7 +106,7 @@ impl Measure {
 
     /// A bound as the user would give it, for messages.
     pub fn example(self) -> String {
-        format!("{}{}", advice::only("--to "), if self == Self::Box { "8x10" } else { "1000" })
+        format!("option `to={}`", if self == Self::Box { "8x10" } else { "1000" })
     }
 }
 

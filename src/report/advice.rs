@@ -5,14 +5,11 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
-use crate::base::budget::{Budget, Cost, Stop, Work};
+use crate::base::budget::{Budget, Cost, Work};
 use crate::base::text::counted;
 use crate::engine::Gap;
 use crate::notation::Bound;
 use crate::tables::{layout_of, shortage};
-
-/// More memory than this, or more seconds, is beyond any machine.
-const CONCEIVABLE: (ByteSize, f64) = (ByteSize::tib(64), 3e9);
 
 /// A build that takes longer than this many seconds is not advised.
 const LONGEST_BUILD: f64 = 1e6;
@@ -60,24 +57,12 @@ impl Advice {
         let can_build = ends_early || has_room && !is_slow;
         let needs = match gap.search {
             _ if ends_early => Needs::Little,
-            Some(cost) if is_conceivable(cost) || !can_build => Needs::Search(cost),
+            Some(cost) if cost.is_conceivable() || !can_build => Needs::Search(cost),
             // The table's estimate is a lower bound, which says little of one that fits.
             _ if can_build => Needs::Unknown,
             _ => Needs::Table(table),
         };
         Self { gap: gap.clone(), needs, build: can_build.then(|| layout.build_arguments(to)) }
-    }
-
-    /// The options of the command line that a search would need raised.
-    pub fn limits_to_raise(&self) -> Option<&'static str> {
-        match (self.needs, self.gap.stop()) {
-            (Needs::Search(cost), _) if is_conceivable(cost) => {
-                Some("--time-limit, --memory-limit")
-            }
-            (Needs::Unknown, Some(Stop::Time)) => Some("--time-limit"),
-            (Needs::Unknown, Some(Stop::Memory)) => Some("--memory-limit"),
-            _ => None,
-        }
     }
 }
 
@@ -86,17 +71,13 @@ impl fmt::Display for Advice {
         self.gap.fmt(f)?;
         match self.needs {
             Needs::Unknown | Needs::Little => Ok(()),
-            Needs::Search(cost) | Needs::Table(cost) if !is_conceivable(cost) => {
+            Needs::Search(cost) | Needs::Table(cost) if !cost.is_conceivable() => {
                 f.write_str("; with these methods, computing that far is beyond any machine")
             }
             Needs::Search(cost) => write!(f, "; a search would need roughly {}", in_words(cost)),
             Needs::Table(cost) => write!(f, "; its table would need at least {}", in_words(cost)),
         }
     }
-}
-
-fn is_conceivable(cost: Cost) -> bool {
-    cost.memory <= CONCEIVABLE.0 && cost.least_seconds <= CONCEIVABLE.1
 }
 
 fn in_words(cost: Cost) -> String {

@@ -7,6 +7,8 @@ mod picture;
 pub mod words;
 
 pub use self::advice::Advice;
+#[cfg(feature = "cli")]
+pub use self::advice::Needs;
 use crate::base::error::Result;
 use crate::engine::{Answer, Context, MoveChoice, Query, Session, Tablebase};
 use crate::games::Position;

@@ -1,7 +1,6 @@
 //! Running solvers into the store, in steps that survive an interruption.
 
 use super::{FindTables, Layout};
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -56,10 +55,9 @@ impl<'a> Builder<'a> {
     /// The refusal of a game from a file, when the store has another one under its name.
     pub fn name_is_taken(&self, layout: &dyn Layout) -> Error {
         Error::Conflict(format!(
-            "{} has a different {}; {}, or choose another name",
+            "{} has a different {}; add option `replace`, or choose another name",
             self.store.path().display(),
             layout.name(),
-            advice::either("add --replace", "replace it"),
         ))
     }
 

@@ -62,7 +62,7 @@ fn faulty_positions_are_refused_with_their_cause() {
         ("cram:../", "row 2 has no"),
         ("cram:..x/...", "is not a row"),
         ("arc-kayles:3x4", "`cram`"),
-        ("node-kayles(g):all", "load it first"),
+        ("node-kayles(g):all", "build it first, from --edges FILE"),
         ("arc-kayles(g):a,q", "no vertex `q`"),
         ("arc-kayles(g):a,b,a", "listed twice"),
         ("arc-kayles(g):a b", "commas"),

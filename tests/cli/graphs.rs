@@ -30,7 +30,7 @@ fn a_graph_answers_without_its_file_and_adds_to_other_games() {
     }
     assert_eq!(sandbox.json("--db games.db query graph-g:a --misere")["outcome"], "P");
     sandbox.run("--db games.db query graph-g:Start").fails(2, "no node `Start`");
-    sandbox.run("--db games.db query graph-h:start").fails(2, "load it first");
+    sandbox.run("--db games.db query graph-h:start").fails(2, "build it first, from --edges FILE");
 }
 
 #[test]

@@ -165,7 +165,7 @@ fn kayles_graph(last: u32) -> String {
 #[test]
 fn a_graph_has_a_quotient_as_long_as_it_keeps_its_moves() {
     let sandbox = Sandbox::new();
-    sandbox.run("--db a.db build graph-k --misere").fails(2, "load it first");
+    sandbox.run("--db a.db build graph-k --misere").fails(2, "build it first, from --edges FILE");
     sandbox.write("moves.csv", kayles_graph(30));
     sandbox.build("a.db", "graph-k --edges moves.csv");
     sandbox.copy("a.db", "part.db");

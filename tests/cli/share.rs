@@ -21,7 +21,7 @@ fn a_packed_part_equals_a_build_of_that_part() {
     }
     sandbox.ok("pack -o packed.db");
     assert_eq!(sandbox.tables("packed.db"), sandbox.json("info")["tables"]);
-    sandbox.run("pack -o packed.db grundy --to 1e9").fails(3, "nimbase build grundy");
+    sandbox.run("pack -o packed.db grundy --to 1e9").fails(3, "with --to 1000000000 would");
 }
 
 #[test]

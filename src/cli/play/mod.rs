@@ -76,7 +76,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
         // The answer is not needed, but a position that cannot be asked is refused here.
         game.referee.verdict(game.tabletop())?;
     } else if let Err(Some(gap)) = game.referee.advise(game.tabletop())?.best {
-        let cause = settings.database().advise(&gap);
+        let cause = settings.advise(&gap);
         return Err(Error::Unknown(format!(
             "perfect play is out of reach: {cause}; --level easy needs none"
         )));

@@ -2,7 +2,6 @@
 
 use super::file::SentFile;
 use super::smallest_bound;
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::text::joined;
 use crate::database::{Database, Export, Job, TableRows};
@@ -80,10 +79,9 @@ impl Database {
         }
         let cause = format!(
             "the file does not have the columns of the table `{}`, which are {}; name them in a header, or \
-             choose another {}",
+             choose another with option `table`",
             part.selection.view.name(),
             part.columns().join(", "),
-            advice::either("--table", "view")
         );
         Err(Error::input(cause).at(file.name().display()))
     }

@@ -138,17 +138,14 @@ impl TableRows {
             other => return other,
         };
         let (ruleset, to) = (self.ruleset.clone(), self.selection.to);
-        if self.play == Play::Misere {
+        let gap = if self.play == Play::Misere {
             // No build can be promised to help, since a quotient may be infinite.
-            let gap = Gap::new(format!("misère {ruleset} to {to}"), Some(stop));
-            return Err(Error::Unknown(self.database.advise(&gap)));
-        }
-        let kind = ruleset.view(self.selection.view).kind;
-        let gap = Gap::new(format!("{ruleset} to {to}"), Some(stop));
-        Err(Error::Unknown(self.database.advise(&gap.with_remedy(Some(Remedy {
-            ruleset,
-            kind,
-            to,
-        })))))
+            Gap::new(format!("misère {ruleset} to {to}"), Some(stop))
+        } else {
+            let kind = ruleset.view(self.selection.view).kind;
+            let gap = Gap::new(format!("{ruleset} to {to}"), Some(stop));
+            gap.with_remedy(Some(Remedy { ruleset, kind, to }))
+        };
+        Err(Error::Unknown((job.word_advice)(&self.database.advice_on(&gap))))
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::{TableRows, misere};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::text::joined;
 use crate::database::Database;
@@ -44,7 +43,7 @@ impl Export {
         let (name, names) = (view.name(), joined(views.iter().map(|view| view.name()), ", "));
         Err(Error::input(match (self.play, view) {
             (Play::Normal, View::Genus | View::Quotient) => {
-                format!("the table `{name}` is for misère play{}", advice::only("; add --misere"))
+                format!("the table `{name}` is for misère play; add option `misere`")
             }
             (Play::Normal, _) => format!("{ruleset} has no table `{name}`; it has {names}"),
             (Play::Misere, _) => format!("misère play has no table `{name}`; it has {names}"),
@@ -81,10 +80,8 @@ impl Database {
     pub fn export(&self, export: &Export) -> Result<TableRows> {
         let (files, ruleset) = (self.files()?, &export.ruleset);
         let (view, play) = (export.chosen_view()?, export.play);
-        let from = advice::option("from");
         if export.from.is_some() && !ruleset.is_heap_game() {
-            let example = "nimbase export grundy --from 10 --to 20";
-            return Err(Error::with_flags(format!("{from} is for heap games only"), example));
+            return Err(Error::input("option `from` is for heap games only"));
         }
         let to = match export.to {
             Some(to) => ruleset.check_bound(to)?,
@@ -93,8 +90,8 @@ impl Database {
         };
         let selection = Selection { view, from: export.from.unwrap_or_default(), to };
         if matches!(to, Bound::Heap(last) if last < selection.from) {
-            let cause = format!("{from} {} is past the last heap, {to}", selection.from);
-            return Err(Error::with_flags(cause, "--from 10 --to 20"));
+            let cause = format!("option `from={}` is past the last heap, {to}", selection.from);
+            return Err(Error::input(cause));
         }
         let row_memory = ruleset.exporter()?.row_memory(&selection)?;
         let columns =
@@ -123,12 +120,13 @@ fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<B
             }
         }
     }
-    let to = advice::option("to");
     let cause = match &bounds[..] {
         [bound] => return Ok(*bound),
-        [] => format!("no such table of {ruleset} is stored, so {to} must say how far to go"),
+        [] => {
+            format!("no such table of {ruleset} is stored, so option `to` must say how far to go")
+        }
         several => {
-            format!("the boxes {} are stored, so {to} must say which", joined(several, ", "))
+            format!("the boxes {} are stored, so option `to` must say which", joined(several, ", "))
         }
     };
     Err(Error::with_example(cause, &measure.example()))

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::TableRows;
 use super::formats::{TextFormat, TextRows};
-use crate::base::advice;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::database::Job;
@@ -103,14 +102,13 @@ impl TableRows {
             ExportFormat::JsonLines => Ok(TextFormat::JsonLines),
             ExportFormat::BFile { .. } if !self.ruleset.view(self.selection.view).is_sequence => {
                 let cause = "this table is not a sequence with a b-file";
-                Err(Error::with_flags(cause, "--format csv"))
+                Err(Error::with_example(cause, "option `format=csv`"))
             }
             ExportFormat::BFile { offset: Some(_) } if self.columns().len() > 1 => {
-                let [offset, from] = ["offset", "from"].map(advice::option);
-                let cause = format!(
-                    "{offset} numbers the b-file of a list; values have their own indices, and heaps start at {from}"
-                );
-                Err(Error::with_flags(cause, "--table p-positions --format bfile --offset 0"))
+                Err(Error::input(
+                    "option `offset` numbers the b-file of a list, such as option `table=p-positions`; \
+                     values have their own indices, and heaps start at option `from`",
+                ))
             }
             ExportFormat::BFile { offset } => {
                 Ok(TextFormat::BFile { next_index: offset.unwrap_or(1) })

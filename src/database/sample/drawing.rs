@@ -11,6 +11,7 @@ use super::Sample;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
+use crate::database::job::WordAdvice;
 use crate::database::{Database, Export, Job};
 use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::games::traits::{RankedStates, View};
@@ -28,6 +29,7 @@ pub struct Drawing<'a> {
     tablebase: Tablebase,
     query: Query,
     budget: Budget,
+    word_advice: WordAdvice,
     rng: Rng,
     pub found: IndexSet<Position>,
 }
@@ -52,6 +54,7 @@ impl<'a> Drawing<'a> {
             tablebase,
             query,
             budget,
+            word_advice: job.word_advice.clone(),
             rng,
             found: IndexSet::new(),
         })
@@ -84,7 +87,7 @@ impl<'a> Drawing<'a> {
             let answer = self.tablebase.query(&position, &self.query)?;
             if let (None, false, Some(gap)) = (answer.outcome, answer.is_draw, &answer.gap) {
                 self.budget.check()?;
-                return Err(Error::Unknown(self.database.advise(gap)));
+                return Err(Error::Unknown((self.word_advice)(&self.database.advice_on(gap))));
             }
             if answer.outcome != self.sample.outcome {
                 return Ok(false);

@@ -6,7 +6,6 @@ use bytesize::ByteSize;
 
 use self::drawing::Drawing;
 use super::{Database, Export, Job};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::limits::COMPONENTS;
 use crate::games::traits::RankedStates;
@@ -68,8 +67,7 @@ impl Database {
     /// [`Error::Input`] if the game's positions cannot be numbered.
     pub fn sample(&self, sample: &Sample, job: &mut Job<'_>) -> Result<Vec<Position>> {
         if !(1..=COMPONENTS).contains(&sample.heaps) {
-            let heaps = advice::option("heaps");
-            return Err(Error::input(format!("{heaps} must be from 1 to {COMPONENTS}")));
+            return Err(Error::input(format!("option `heaps` must be from 1 to {COMPONENTS}")));
         }
         let (budget, numbering) = (job.budget(), self.numbering(sample, job)?);
         let states = numbering.ranks.end - numbering.ranks.start;

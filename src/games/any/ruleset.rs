@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::text::shortened;
 use crate::games::traits::{
@@ -117,7 +116,7 @@ impl Ruleset {
             Measure::Whole if bound == Bound::Whole => Ok(bound),
             measure if measure == bound.measure() => measure.parse(&bound.to_string()),
             measure if bound == Bound::Whole => {
-                let cause = format!("{} must say how far to go in {self}", advice::option("to"));
+                let cause = format!("option `to` must say how far to go in {self}");
                 Err(Error::with_example(cause, &measure.example()))
             }
             _ => Err(Error::input(format!("{bound} is not a bound of {self}"))),

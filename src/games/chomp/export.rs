@@ -7,7 +7,6 @@ use super::plot::plot;
 use super::solve::expected_p_positions;
 use super::table::{board_of, numbered, ranking_of};
 use super::{Board, Chomp, Rank, Ranking, Shape, subbox};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::games::traits::{
     ExportContext, Exporter, Histogram, Known, Rows, Selection, TableValues, View, ViewSpec,
@@ -131,10 +130,7 @@ fn turned(
     if context.live.fits(ByteSize((count * size_of::<(Rank, Nimber)>() as f64) as u64)).is_err() {
         let cause =
             format!("{board} is too large to sort within the memory limit; export its transpose");
-        return Err(Error::with_example(
-            cause,
-            &format!("{}{}", advice::only("--to "), board.landscape()),
-        ));
+        return Err(Error::with_example(cause, &format!("option `to={}`", board.landscape())));
     }
     let (mut entries, mut lengths) = (Vec::new(), vec![0; stored.rows()]);
     shapes(table, &stored, context, |rank, value| {

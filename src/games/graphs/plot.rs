@@ -46,6 +46,6 @@ fn number_of(node: &Cell<'_>) -> Result<u64> {
              a position can be drawn instead",
             quoted(name)
         );
-        Error::with_flags(cause, "nimbase plot 'graph(fib):start' -o start.svg")
+        Error::with_example(cause, "graph(fib):start")
     })
 }

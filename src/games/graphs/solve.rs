@@ -6,7 +6,6 @@
 use bytesize::ByteSize;
 
 use super::graph::{Graph, NodeValues, SolvedGraph};
-use crate::base::advice;
 use crate::base::budget::{Budget, Stop};
 use crate::base::error::{Error, Result};
 use crate::base::text::{counted, joined, quoted, shortened};
@@ -109,9 +108,8 @@ fn refuse_cycle(graph: &Graph, cycle: &[NodeId]) -> Error {
     let ids = head.iter().chain(tail).chain(&cycle[..1]);
     let round = joined(ids.map(|&id| typed_name(graph.names.get(id))), " -> ").to_string();
     Error::input(format!(
-        "the game never ends: it has a cycle of {}: {}; {} endless play is a draw",
+        "the game never ends: it has a cycle of {}: {}; with option `cycles`, endless play is a draw",
         counted(cycle.len() as u64, "move"),
         shortened(&round, 300),
-        advice::either("with --cycles,", "where cycles are allowed,")
     ))
 }

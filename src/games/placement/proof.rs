@@ -183,6 +183,7 @@ impl<'a> Prover<'a> {
 
 /// This fails only if the book came from a forged file.
 fn require(is_consistent: bool) -> Result<()> {
-    let cause = "the search contradicts the saved part of the table; build it with --replace";
+    let cause =
+        "the search contradicts the saved part of the table; build it with option `replace`";
     if is_consistent { Ok(()) } else { Err(Error::Conflict(cause.into())) }
 }

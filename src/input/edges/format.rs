@@ -5,7 +5,6 @@ use std::path::Path;
 use std::str::FromStr;
 
 use self::EdgeFormat::{Adjacency, Counted, Csv, Dot, GraphMl, Json, Pairs};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::text::{joined, quoted};
 
@@ -53,7 +52,7 @@ impl EdgeFormat {
 
     /// How a message tells the user to choose this format.
     pub(super) fn choice(self) -> String {
-        advice::either(format!("--edges-format {self}"), format!("the format `{self}`"))
+        format!("option `edges-format={self}`")
     }
 }
 

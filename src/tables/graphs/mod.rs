@@ -13,7 +13,6 @@ use self::stored::{
     StoredNodes, codec_for, codec_of, decode_block, has_cycle, payloads, scope, whole_graph,
 };
 use super::{Buildable, FindTables, OwnFormat, Prepared};
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -34,18 +33,9 @@ impl GraphRules {
     /// The first file's table. Nothing is known of a graph that was never loaded, not even its rules.
     fn table_in(&self, files: &[Store]) -> Result<Stored> {
         self.first_holder(files, Bound::Whole)?.ok_or_else(|| {
-            let cause = format!("{} has no {self}; load it first", files[0].path().display());
-            Error::with_flags(cause, &self.build_example())
+            let path = files[0].path().display();
+            Error::input(format!("{path} has no {self}; build it first, from option `edges=FILE`"))
         })
-    }
-
-    fn build_example(&self) -> String {
-        format!("nimbase build {} --edges moves.csv", shell_word(&self.to_string()))
-    }
-
-    fn needs_edges(&self) -> Error {
-        let cause = format!("a graph is built from {}", advice::either("--edges", "its edges"));
-        Error::with_flags(cause, &self.build_example())
     }
 
     fn store(&self, solved: &SolvedGraph, builder: &mut Builder<'_>) -> Result<Built> {
@@ -90,11 +80,11 @@ impl Buildable for GraphRules {
     }
 
     fn estimate(&self, _: Bound) -> Result<Estimate> {
-        Err(self.needs_edges())
+        Err(Error::input("a graph is built from option `edges=FILE`"))
     }
 
     fn build(&self, _: Bound, _: &mut Builder<'_>) -> Result<Table> {
-        Err(self.needs_edges())
+        Err(Error::input("a graph is built from option `edges=FILE`"))
     }
 
     fn build_arguments(&self, _: Bound) -> String {

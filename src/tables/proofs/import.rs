@@ -1,10 +1,9 @@
 //! Loading an undirected graph from a file.
 
-use crate::base::advice;
 use crate::base::budget::{Budget, Stop, Work};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::base::text::{quoted, shell_word};
+use crate::base::text::quoted;
 use crate::games::placement::bits::Bits;
 use crate::games::placement::book::Book;
 use crate::games::placement::proof::Prover;
@@ -46,19 +45,17 @@ impl Placement {
     /// The first file's table. Nothing is known of a graph that was never loaded.
     pub(super) fn graph_table(&self, files: &DatabaseList) -> Result<Stored> {
         self.first_holder(files.files(), Bound::Whole)?.ok_or_else(|| {
-            let cause = format!("{} has no {self}; load it first", files.main().path().display());
-            self.with_build_example(cause)
+            let cause = format!(
+                "{} has no {self}; build it first, from option `edges=FILE`",
+                files.main().path().display()
+            );
+            Error::input(cause)
         })
     }
 
-    fn with_build_example(&self, cause: String) -> Error {
-        let name = shell_word(&self.to_string());
-        Error::with_flags(cause, &format!("nimbase build {name} --edges edges.csv"))
-    }
-
     pub(super) fn require_boards(&self) -> Result<()> {
-        let cause = format!("{self} is built from {}", advice::either("--edges", "its edges"));
-        if self.graph_name.is_none() { Ok(()) } else { Err(self.with_build_example(cause)) }
+        let cause = format!("{self} is built from option `edges=FILE`");
+        if self.graph_name.is_none() { Ok(()) } else { Err(Error::input(cause)) }
     }
 
     pub(super) fn on_graph(
@@ -93,10 +90,10 @@ impl Placement {
         let book = match self.solve(&builder.budget.at_most(SOLVING_WORK)) {
             Err(Error::Stopped(Stop::Time | Stop::Memory)) => {
                 builder.budget.check()?;
-                let advice = advice::only("; `query --save` keeps what a search finds");
+                let advice = "a query with option `save` keeps what a search finds";
                 builder
                     .progress
-                    .note(&format!("{self} is too hard to solve while loading{advice}"));
+                    .note(&format!("{self} is too hard to solve while loading; {advice}"));
                 Book::default()
             }
             book => book?,

@@ -1,6 +1,5 @@
 //! Reading the part of a term that says which game it is, and listing what may stand there.
 
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::text::{quoted, shell_word};
 use crate::games::any::Member;
@@ -78,7 +77,7 @@ fn unknown(word: &str) -> Error {
             Error::with_example(format!("{cause}; did you mean `{name}`?"), example)
         }
         None => {
-            let cause = cause + advice::only("; `nimbase rulesets` lists them");
+            let cause = cause + "; the command `nimbase rulesets` lists them";
             Error::with_example(cause, "kayles:1,11")
         }
     }

@@ -32,7 +32,7 @@ pub fn plot(selection: &Selection, context: &mut ExportContext<'_>) -> Result<Op
         }
         View::PPositions => {
             let cause = format!("the picture of Chomp's P-positions needs 2 to {MOST_ROWS} rows");
-            return Err(Error::with_flags(cause, "--to 3x200"));
+            return Err(Error::with_example(cause, "option `to=3x200`"));
         }
         View::Values if within.rows == 2 => {
             let side = |name| (name, 0..=within.columns);
