@@ -195,7 +195,7 @@ def main(file: str, ruleset: str = "", *states: str) -> None:
         db.execute("BEGIN")  # One snapshot, in case a build is replacing tables.
         require(db.execute("PRAGMA application_id").fetchone()[0] == NIMB, "not a nimbase file")
         version = db.execute("PRAGMA user_version").fetchone()[0]
-        require(version in (1, 2), f"format {version}, but this reader knows only 1 and 2")
+        require(version in (1, 2, 3), f"format {version}, but this reader knows only 1 to 3")
         # Check every row, or one whose ruleset is damaged would pass for a game not stored.
         tables = [Table(db, row) for row in db.execute("SELECT * FROM catalogue ORDER BY id")]
         if states:

@@ -1,6 +1,7 @@
 //! Rewriting a file whose structure or catalogue is broken, with all that can be saved of it.
 
 use std::path::{Path, PathBuf};
+use std::slice::from_ref;
 
 use crate::base::atomic_file::beside;
 use crate::base::budget::Budget;
@@ -101,10 +102,10 @@ fn salvage_searches(stored: &Stored, budget: &Budget, progress: &mut dyn Progres
     };
     let mut lost = table.entries;
     if table.key.kind() == Some(Kind::Positions) && records().next().is_some() {
-        let kept = store.write_solved(table.key.ruleset.clone(), records)?;
+        let kept = store.write_solved(table.key.ruleset.clone(), records, from_ref(stored))?;
         lost = lost.saturating_sub(kept.table.entries);
     } else {
-        store.remove_tables(std::slice::from_ref(&table.key))?;
+        store.remove_tables(from_ref(&table.key))?;
     }
     progress.note(&format!("{}: {} cannot be saved", table.key, counted(lost, "record")));
     Ok(())

@@ -13,7 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::games::traits::{OutcomeCost, Question};
 use crate::games::{Component, Member, Move, Position, Ruleset};
 use crate::store::codec::{MoveRecords, SolvedRecord};
-use crate::store::{DatabaseList, Records, SolvedSet, Store, Stored};
+use crate::store::{DatabaseList, SolvedSet, Store, Stored};
 use crate::tables::{Builder, PositionsLayout};
 use crate::theory::{Fact, Nimber, Outcome, Play};
 
@@ -110,8 +110,7 @@ impl Findings {
                     new.push(record);
                 }
             }
-            let new = || -> Records<'_> { Box::new(new.iter().map(|&record| Ok(record.clone()))) };
-            written.extend(layout.add(new, builder.store, builder.budget)?);
+            written.extend(layout.add(new, &files, builder.budget)?);
         }
         *self = Self::default();
         Ok(written)

@@ -129,6 +129,7 @@ impl Store {
         }
         for (id, key) in self.checkpoints()? {
             let is_covered = key.same_game_and_kind(&table.key)
+                && !key.is_one_of_several()
                 && key.scope_box().is_none_or(|scope| table.holds(scope));
             if id != table.id && is_covered {
                 self.remove(id)?;

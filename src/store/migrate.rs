@@ -12,6 +12,7 @@ pub const APPLICATION_ID: u32 = 0x4e49_4d42;
 pub const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_tables_and_blocks.sql"),
     include_str!("../../migrations/0002_later_tables.sql"),
+    include_str!("../../migrations/0003_tiers_and_credit.sql"),
 ];
 
 pub const FORMAT_VERSION: u32 = MIGRATIONS.len() as u32;

@@ -36,19 +36,22 @@ pub fn union<'a>(old: Records<'a>, new: Records<'a>) -> impl Iterator<Item = Res
         Some(match order {
             Ordering::Less => old.next()?.map(United::Kept),
             Ordering::Greater => new.next()?.map(United::Gained),
-            Ordering::Equal => Ok(unite(old.next()?.ok()?, new.next()?.ok()?)),
+            Ordering::Equal => Ok(United::of(old.next()?.ok()?, new.next()?.ok()?)),
         })
     })
 }
 
-fn unite(old: SolvedRecord, new: SolvedRecord) -> United {
-    let mut united = old.clone();
-    if !add_record(&mut united, new) {
-        United::Contradicted(old)
-    } else if united == old {
-        United::Kept(old)
-    } else {
-        United::Gained(united)
+impl United {
+    /// Unites two records of one position.
+    pub fn of(old: SolvedRecord, new: SolvedRecord) -> Self {
+        let mut united = old.clone();
+        if !add_record(&mut united, new) {
+            Self::Contradicted(old)
+        } else if united == old {
+            Self::Kept(old)
+        } else {
+            Self::Gained(united)
+        }
     }
 }
 
@@ -83,12 +86,13 @@ impl Stored {
 }
 
 impl Store {
-    /// Stores records, of which there is at least one, in place of the ruleset's old table.
+    /// Stores records, of which there is at least one, in place of some of the ruleset's tables.
     /// They are read twice, since the key that every block depends on has their fingerprint.
     pub fn write_solved<'a>(
         &self,
         ruleset: String,
         records: impl Fn() -> Records<'a>,
+        replaced: &[Stored],
     ) -> Result<Stored> {
         // With the fingerprint in the key, no block of an earlier table can pass for one of this.
         let mut fingerprint = Fingerprint::default();
@@ -105,7 +109,13 @@ impl Store {
             })?;
             let (bound, extent) = (Bound::Whole, writer.end());
             let coverage = Coverage { bound, extent, period: None, unused: 0 };
-            Ok(Stored { store: self.clone(), table: writer.publish(coverage)? })
+            let table = writer.publish(coverage)?;
+            // What a repair could not make whole is of no use, since no build resumes it.
+            let mut obsolete = self.unfinished()?;
+            obsolete.extend(replaced.iter().map(|stored| stored.table.key.clone()));
+            obsolete.retain(|key| key.same_game_and_kind(&table.key) && *key != table.key);
+            self.remove_tables(&obsolete)?;
+            Ok(Stored { store: self.clone(), table })
         })
     }
 }

@@ -108,6 +108,11 @@ impl Key {
         Bound::from_reach(&self.scope).filter(|bound| matches!(bound, Bound::Box { .. }))
     }
 
+    /// Whether the ruleset's other tables of this kind hold other entries, whatever they reach.
+    pub(super) fn is_one_of_several(&self) -> bool {
+        self.kind() == Some(Kind::Positions)
+    }
+
     pub fn same_game_and_kind(&self, other: &Self) -> bool {
         (&self.ruleset, &self.kind) == (&other.ruleset, &other.kind)
     }
@@ -225,6 +230,7 @@ impl Table {
     /// Whether `other` is of no more use beside this table.
     pub fn supersedes(&self, other: &Self) -> bool {
         self.key.same_game_and_kind(&other.key)
+            && !self.key.is_one_of_several()
             && self.is_readable()
             && other.is_readable()
             && self.holds(other.bound)

@@ -11,7 +11,7 @@ fn a_saltus_is_stored_checked_and_used_at_any_size() {
     assert!(built.contains("period 36 with saltus 16 from heap 28"), "{built}");
     sandbox.ok("--db a.db build allbut(2,3,7) --to 1000");
     let info = sandbox.json("--db a.db info");
-    assert_eq!(info["format_version"], 2);
+    assert_eq!(info["format_version"], 3);
     let table = &info["tables"][1];
     assert_eq!([&table["period"], &table["saltus"], &table["preperiod"]], [4, 2, 0]);
     sandbox.ok("--db a.db verify --deep");

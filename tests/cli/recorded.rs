@@ -71,8 +71,8 @@ fn replay(section: &str) {
         // That release wrote an earlier format.
         let out = run
             .out
-            .replace(": format 2,", ": format 1,")
-            .replace("format_version\":2", "format_version\":1");
+            .replace(": format 3,", ": format 1,")
+            .replace("format_version\":3", "format_version\":1");
         let printed: Vec<_> = out.split_terminator('\n').collect();
         let agrees = printed.len() == lines.len()
             && printed.iter().zip(&lines).all(|(new, old)| line_agrees(new, old));

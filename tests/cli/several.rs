@@ -126,11 +126,11 @@ fn any_write_brings_a_file_to_the_current_format_and_no_read_does() {
     sandbox.write("old.db", &old);
     sandbox.ok("--db old.db pack kayles -o packed.db");
     let formats = ["old.db", "new.db", "packed.db"].map(|file| format_of(&sandbox, file));
-    assert_eq!(formats, [1, 2, 2]);
+    assert_eq!(formats, [1, 3, 3]);
     for write in ["build nim --to 9", "merge new.db", "remove kayles", "query 0.007:9 --save"] {
         sandbox.write("old.db", &old);
         sandbox.ok(&format!("--db old.db {write}"));
-        assert_eq!(format_of(&sandbox, "old.db"), 2, "{write}");
+        assert_eq!(format_of(&sandbox, "old.db"), 3, "{write}");
         sandbox.ok("--db old.db verify");
     }
 }

@@ -1,0 +1,5 @@
+-- Format 3. docs/format.md explains it. A released migration is never edited.
+--
+-- The schema stays as it is, so no name can clash with a user's own tables. The version changes,
+-- because a ruleset may now have several tables of solved positions, of which a writer of format 2
+-- would keep only one, and because a row of the catalogue may be the file's credit.
