@@ -108,5 +108,6 @@ pub use input::edges::EdgeFormat;
 pub use notation::{Bound, Cell};
 pub use picture::Picture;
 pub use report::Report;
+pub use store::About;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};

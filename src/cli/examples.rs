@@ -47,7 +47,8 @@ Examples:
 pub const PACK: &str = "\
 Examples:
   nimbase pack -o everything.db
-  nimbase pack -o class.db grundy kayles --to 100";
+  nimbase pack -o class.db grundy kayles --to 100
+  nimbase pack -o open.db --title 'Small games' --license CC0-1.0 > digests.txt";
 
 pub const PLAY: &str = "\
 Examples:

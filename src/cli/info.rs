@@ -11,7 +11,7 @@ use super::Settings;
 use super::output::print;
 use crate::base::text::{JsonNumber, counted, printable};
 use crate::notation::spreadsheet::csv_text;
-use crate::{Database, Info, Result, TableInfo};
+use crate::{About, Database, Info, Result, TableInfo};
 
 #[derive(Args)]
 #[command(after_help = super::examples::INFO)]
@@ -44,6 +44,9 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
 fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
     let (name, count) = (info.path.to_string_lossy(), counted(info.tables.len() as u64, "table"));
     writeln!(out, "{}: format {}, {count}", printable(&name), info.format_version)?;
+    for (name, text) in info.about.fields() {
+        writeln!(out, "  {name:12}  {}", printable(text))?;
+    }
     for table in &info.tables {
         writeln!(out, "  {:.12}  {table}", table.digest)?;
     }
@@ -57,6 +60,7 @@ fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
 struct JsonInfo<'a> {
     format_version: u32,
     tables: Vec<JsonTable<'a>>,
+    about: &'a About,
 }
 
 #[derive(Serialize)]
@@ -88,7 +92,7 @@ fn write_json(out: &mut impl Write, info: &Info) -> io::Result<()> {
         details: table.details.iter().map(|&(name, number)| (name, JsonNumber(number))).collect(),
         later_release: !table.is_readable,
     });
-    let object = JsonInfo { format_version: info.format_version, tables: tables.collect() };
+    let object = JsonInfo { format_version: info.format_version, tables: tables.collect(), about: &info.about };
     serde_json::to_writer(&mut *out, &object)?;
     writeln!(out)
 }

@@ -127,7 +127,7 @@ fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
         Command::Plot(arguments) => plot::run(&settings, &arguments).map(done),
         Command::Info(arguments) => info::run(&settings, &arguments).map(done),
         Command::Summary(arguments) => summary::run(&settings, &arguments).map(done),
-        Command::Pack(arguments) => pack::run(&settings, &arguments).map(done),
+        Command::Pack(arguments) => pack::run(&settings, arguments).map(done),
         Command::Merge(arguments) => merge::run(&settings, &arguments).map(done),
         Command::Remove(arguments) => remove::run(&settings, arguments).map(done),
         Command::Rulesets(_) => rulesets::run().map(done),

@@ -1,6 +1,7 @@
 //! `nimbase verify`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -15,21 +16,36 @@ pub struct Arguments {
     /// Also compute every table again, and check a sample against the rules
     #[arg(long)]
     deep: bool,
+
+    /// Fail unless the file holds just the tables of this list, which `pack` printed
+    #[arg(long, value_name = "DIGESTS")]
+    expect: Option<PathBuf>,
 }
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     crate::base::threads::start_with_this_thread(None);
     let depth = if arguments.deep { Depth::Deep } else { Depth::Checksums };
-    let report =
-        settings.database().verify(depth, &mut settings.job()).map_err(|error| match error {
+    let (database, mut job) = (settings.database(), settings.job());
+    let report = match &arguments.expect {
+        Some(digests) => database.verify_expecting(digests, depth, &mut job),
+        None => database.verify(depth, &mut job),
+    };
+    let report = report.map_err(|error| match error {
             Error::Stopped(stop) => {
                 Error::Unknown(format!("the file could not be verified: {stop}"))
             }
             other => other,
         })?;
-    let printed = print(|out| write(out, &report));
+    let printed = print(|out| write(out, &report, arguments.expect.is_some()));
+    if !report.mismatches.is_empty() {
+        say(&format!("{} does not hold just the expected tables", report.path.display()));
+    }
     if report.is_undamaged() {
-        return printed.map(|()| Status::Done);
+        return if report.mismatches.is_empty() {
+            printed.map(|()| Status::Done)
+        } else {
+            Ok(Status::Failure)
+        };
     }
     let damaged = report.tables.iter().filter(|checked| !checked.damage.is_empty()).count();
     say(&format!(
@@ -41,7 +57,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     Ok(Status::Failure)
 }
 
-fn write(out: &mut impl Write, report: &Verification) -> io::Result<()> {
+fn write(out: &mut impl Write, report: &Verification, has_list: bool) -> io::Result<()> {
     for damage in &report.damage {
         writeln!(out, "DAMAGED  {}", printable(damage))?;
         writeln!(out, "         any `build` repairs the file, and says what it cannot save")?;
@@ -56,8 +72,13 @@ fn write(out: &mut impl Write, report: &Verification) -> io::Result<()> {
             writeln!(out, "         to repair it: {}", printable(command))?;
         }
     }
-    if report.is_undamaged() {
-        writeln!(out, "No damage in {}.", counted(report.tables.len() as u64, "table"))?;
+    for mismatch in &report.mismatches {
+        writeln!(out, "DIFFERS  {}", printable(mismatch))?;
+    }
+    if report.is_undamaged() && report.mismatches.is_empty() {
+        let tables = counted(report.tables.len() as u64, "table");
+        let verdict = if has_list { " The digests are as expected." } else { "" };
+        writeln!(out, "No damage in {tables}.{verdict}")?;
     }
     Ok(())
 }

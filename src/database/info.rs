@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Database;
 use crate::base::error::Result;
 use crate::base::text::natural_order;
-use crate::store::Stored;
+use crate::store::{About, Stored};
 use crate::tables::catalogue::Listed;
 use crate::tables::{Layout, catalogue};
 use crate::theory::Heap;
@@ -19,6 +19,8 @@ pub struct Info {
     pub path: PathBuf,
     /// The version of the file's format.
     pub format_version: u32,
+    /// Its credit.
+    pub about: About,
     /// Its tables, by ruleset in natural order.
     pub tables: Vec<TableInfo>,
     /// The names of the tables that an interrupted build left, and that a build can resume.
@@ -114,6 +116,7 @@ impl Database {
             Ok(Info {
                 path: store.path().to_owned(),
                 format_version: store.format_version()?,
+                about: store.credit()?.about(),
                 tables,
                 unfinished: store.unfinished()?.iter().map(ToString::to_string).collect(),
             })

@@ -8,7 +8,7 @@ use super::{Database, Job, TableInfo};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::store::{NewFile, Store, Table, WriteLock};
+use crate::store::{Credit, NewFile, Store, Table, WriteLock};
 use crate::tables::catalogue;
 use crate::tables::catalogue::Listed;
 
@@ -30,7 +30,8 @@ impl Candidate {
 }
 
 impl Database {
-    /// Adds the tables of other files to the main file, and lists those that it gains.
+    /// Adds the tables of other files to the main file, with their credit, and lists those that it
+    /// gains.
     ///
     /// ```
     /// use nimbase::{Build, Database, Job};
@@ -62,13 +63,14 @@ impl Database {
         let files: Vec<&Path> = files.iter().map(AsRef::as_ref).collect();
         let planned = plan(&before, &files, &budget, &mut *job.progress);
         job.progress.end();
-        let gains = planned?;
+        let (gains, credit) = planned?;
         drop(before);
         let target = Store::open_for_writing(&lock, new_file, &budget)?;
         target.transaction(|| {
             for gain in &gains {
                 gain.open(&target, &budget)?.copy_to(&target, &budget)?;
             }
+            target.write_credit(&credit)?;
             describe_gains(&target, &gains)
         })
     }
@@ -87,16 +89,18 @@ fn describe_gains(target: &Store, gains: &[Candidate]) -> Result<Vec<TableInfo>>
     Ok(described.into_values().collect())
 }
 
-/// Checks the files against themselves, each other and the target, and gives what the target gains.
+/// Checks the files against themselves, each other and the target, and gives the tables that the
+/// target gains, with the credit of all.
 fn plan(
     target: &Store,
     files: &[&Path],
     budget: &Budget,
     progress: &mut dyn Progress,
-) -> Result<Vec<Candidate>> {
+) -> Result<(Vec<Candidate>, Credit)> {
     let own = catalogue::all(target)?.into_iter();
     let mut candidates: Vec<_> =
         own.map(|listed| Candidate { file: None, table: listed.stored.table }).collect();
+    let mut credit = target.credit()?;
     progress.begin("checking", 0, files.len() as u64);
     for (done, &file) in (1..).zip(files) {
         let source = Store::open(file, budget)?;
@@ -116,10 +120,11 @@ fn plan(
                 candidates.push(Candidate { file: Some(file.to_owned()), table: new.stored.table });
             }
         }
+        credit.add(source.credit()?);
         progress.advance(done);
     }
     candidates.retain(|candidate| candidate.file.is_some());
-    Ok(candidates)
+    Ok((candidates, credit))
 }
 
 /// Fails if the two tables differ anywhere that both cover. `new` is known to be undamaged.

@@ -2,6 +2,7 @@
 
 mod build;
 mod compare;
+mod digests;
 mod export;
 mod files;
 mod import;

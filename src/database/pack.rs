@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::games::Ruleset;
 use crate::notation::Bound;
-use crate::store::{NewFile, Store, Table, WriteLock};
+use crate::store::{About, NewFile, Store, Table, WriteLock};
 use crate::tables::catalogue::Listed;
 use crate::tables::{FindTables, catalogue};
 use crate::theory::Kind;
@@ -21,6 +21,8 @@ pub struct Pack {
     pub rulesets: Vec<Ruleset>,
     /// How far to copy each of those games.
     pub to: Option<Bound>,
+    /// The credit. A field that is `None` stays as the file has it, and an empty text clears it.
+    pub about: About,
 }
 
 impl Database {
@@ -57,8 +59,11 @@ impl Database {
         let packed = catalogue::retry_if_changed(|| {
             let source = self.open_within(&budget)?;
             let tables = self.tables_to_pack(&source, pack, &mut *job.progress)?;
+            let mut credit = source.credit()?;
+            credit.replace(&pack.about);
             let lock = WriteLock::acquire(output, &budget, &mut *job.progress)?;
             Store::create(lock.database(), NewFile::Empty, &budget, |copy| {
+                copy.write_credit(&credit)?;
                 // Each block is read twice: to check its table, and to copy it.
                 let blocks = 2 * source.count_blocks(tables.iter().map(Listed::table));
                 source.report_reading("packing", blocks, &mut *job.progress, || {

@@ -34,6 +34,9 @@ pub fn open_or_repair(
             let kept = name_for_old_bytes(lock.database());
             Store::rewrite(lock.database(), &kept, budget, progress, |new, losses, progress| {
                 restore_rows(new, budget)?;
+                if !new.repair_credit(budget)? {
+                    progress.note("the file's title, author, license and citation cannot be saved");
+                }
                 set_aside_incomplete_tables(new, will_build, budget, progress)?;
                 report(&losses, progress);
                 Ok(())

@@ -33,10 +33,12 @@ pub struct Verification {
     pub damage: Vec<String>,
     /// Each table whose catalogue row is valid.
     pub tables: Vec<TableReport>,
+    /// How the tables differ from [those that were expected](Database::verify_expecting), in words.
+    pub mismatches: Vec<String>,
 }
 
 impl Verification {
-    /// Whether nothing at all is wrong.
+    /// Whether the file has no damage, whatever tables were expected.
     pub fn is_undamaged(&self) -> bool {
         self.damage.is_empty() && self.tables.iter().all(|table| table.damage.is_empty())
     }
@@ -120,7 +122,7 @@ impl Database {
             })?;
         }
         progress.end();
-        Ok(Verification { path: store.path().to_owned(), damage, tables })
+        Ok(Verification { path: store.path().to_owned(), damage, tables, mismatches: Vec::new() })
     }
 
     fn report_on(

@@ -1,5 +1,6 @@
 //! The only code that knows SQL, bincode or the file format. `docs/format.md` describes the file.
 
+mod about;
 mod blocks;
 mod cache;
 mod catalogue;
@@ -33,6 +34,7 @@ mod user_tables;
 mod watch;
 mod writer;
 
+pub use about::{About, Credit};
 pub use blocks::{Block, Stored};
 pub use cache::{BlockCache, BlockReader, Decoded, Lookups};
 pub use checks::Damage;

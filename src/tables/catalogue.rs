@@ -76,11 +76,11 @@ impl Listed {
     }
 }
 
-/// The tables whose rows are valid, and the damage in the other rows.
+/// The games' tables whose rows are valid, and the damage in the other rows.
 pub fn readable(store: &Store) -> Result<(Vec<Listed>, Vec<Damage>)> {
     let (tables, mut damage) = store.check_rows()?;
     let mut listed = Vec::new();
-    for table in tables {
+    for table in tables.into_iter().filter(|table| !table.key.is_credit()) {
         match Listed::new(store, table) {
             Ok(table) => listed.push(table),
             Err(error) => damage.push(error.into_damage()?),
@@ -98,11 +98,14 @@ pub fn all(store: &Store) -> Result<Vec<Listed>> {
         .map_or(Ok(listed), |damage| Err(store.fault(Fault::DamagedTable(damage))))
 }
 
-/// Like `readable`, with the damage of blocks that belong to no table.
+/// Like `readable`, with the damage of the credit and of blocks that belong to no table.
 pub fn check(store: &Store) -> Result<(Vec<Listed>, Vec<Damage>)> {
     store.snapshot(|| {
         let (listed, mut damage) = readable(store)?;
         damage.extend(store.check_strays()?);
+        if let Err(error) = store.credit() {
+            damage.push(error.into_damage()?);
+        }
         Ok((listed, damage))
     })
 }

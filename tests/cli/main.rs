@@ -26,6 +26,7 @@ mod play;
 mod plot;
 mod progress;
 mod public_api;
+mod publish;
 mod query;
 mod recorded;
 mod remoteness;

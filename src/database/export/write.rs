@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::database::Job;
 use crate::games::traits::{Rows, Selection};
 use crate::notation::Cell;
-use crate::store::PlainRows;
+use crate::store::{Credit, PlainRows};
 use crate::theory::Play;
 
 /// A way to write rows as text.
@@ -84,16 +84,28 @@ impl TableRows {
         let misere = if self.play == Play::Misere { "misere-" } else { "" };
         let table = format!("{misere}{}", view.name());
         let name = format!("{}_{}", self.ruleset.exporter()?.name(), table.replace('-', "_"));
-        let about = [
+        let mut about = vec![
             ("ruleset", self.ruleset.canonical()),
             ("table", table),
             ("from", from.to_string()),
             ("to", to.to_string()),
         ];
+        about.extend(self.credit()?.about().fields().map(|(name, text)| (name, text.to_owned())));
         let mut rows =
             PlainRows::create(path.as_ref(), &name, self.columns(), self.key_columns(), &about)?;
         self.for_each(job, |cells| rows.push(cells))?;
         rows.finish()
+    }
+
+    /// The credit of the files that have tables of the game.
+    fn credit(&self) -> Result<Credit> {
+        let mut credit = Credit::default();
+        for store in self.files.files() {
+            if !store.tables_of(&self.ruleset.canonical())?.is_empty() {
+                credit.add(store.credit()?);
+            }
+        }
+        Ok(credit)
     }
 
     fn text_format(&self, format: ExportFormat) -> Result<TextFormat> {

@@ -1,6 +1,7 @@
 //! Block payloads. This is the only module that uses bincode, whose wire format is frozen.
 
 mod bits;
+mod credit;
 mod facts;
 mod monoid;
 mod nodes;
@@ -13,6 +14,7 @@ mod values;
 use bincode::config;
 use serde::{Deserialize, Serialize};
 
+pub use self::credit::{CreditRecord, decode_credit, encode_credit};
 pub use self::facts::{SectionBlock, SectionSubject};
 pub use self::monoid::{ELEMENTS_PER_BLOCK, ElementRecord, decode_elements, encode_elements};
 pub use self::nodes::{NodeCodec, NodeRecord};
