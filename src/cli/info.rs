@@ -92,7 +92,11 @@ fn write_json(out: &mut impl Write, info: &Info) -> io::Result<()> {
         details: table.details.iter().map(|&(name, number)| (name, JsonNumber(number))).collect(),
         later_release: !table.is_readable,
     });
-    let object = JsonInfo { format_version: info.format_version, tables: tables.collect(), about: &info.about };
+    let object = JsonInfo {
+        format_version: info.format_version,
+        tables: tables.collect(),
+        about: &info.about,
+    };
     serde_json::to_writer(&mut *out, &object)?;
     writeln!(out)
 }

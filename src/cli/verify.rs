@@ -31,11 +31,9 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         None => database.verify(depth, &mut job),
     };
     let report = report.map_err(|error| match error {
-            Error::Stopped(stop) => {
-                Error::Unknown(format!("the file could not be verified: {stop}"))
-            }
-            other => other,
-        })?;
+        Error::Stopped(stop) => Error::Unknown(format!("the file could not be verified: {stop}")),
+        other => other,
+    })?;
     let printed = print(|out| write(out, &report, arguments.expect.is_some()));
     if !report.mismatches.is_empty() {
         say(&format!("{} does not hold just the expected tables", report.path.display()));

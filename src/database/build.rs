@@ -217,6 +217,10 @@ impl Database {
         let store = open_or_repair(&lock, new_file, will_build, budget, progress)?;
         let done = work(&mut Builder { store: &store, budget, progress, replace: false });
         progress.end();
+        // A proved period, or a larger box, makes blocks needless.
+        if done.is_ok() && store.is_sparse()? {
+            store.shrink(progress);
+        }
         done
     }
 }

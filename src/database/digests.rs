@@ -42,11 +42,13 @@ impl Database {
 
 /// Each line of the list, by its digest.
 fn read_digests(path: &Path, budget: &Budget) -> Result<IndexMap<String, String>> {
-    let (mut lines, mut digests) = (Lines::open(path, LARGEST_LIST)?.within(budget), IndexMap::new());
+    let (mut lines, mut digests) =
+        (Lines::open(path, LARGEST_LIST)?.within(budget), IndexMap::new());
     while let Some(line) = lines.next(&mut || Ok(()))? {
         let place = lines.place(line.number);
         let text = line.text.map_err(|error| error.at(&place))?;
-        let Some(word) = text.split_whitespace().next().filter(|word| !word.starts_with('#')) else {
+        let Some(word) = text.split_whitespace().next().filter(|word| !word.starts_with('#'))
+        else {
             continue;
         };
         let digest = word.to_ascii_lowercase();

@@ -70,11 +70,7 @@ impl Database {
         store.check_structure()?;
         let (keys, removal) = select(&store, remove)?;
         store.without_grace(|| store.remove_tables(&keys))?;
-        if let Err(error) = store.compact(&mut *job.progress) {
-            job.progress
-                .note(&format!("the file keeps its size, for later builds to use: {error}"));
-        }
-        job.progress.end();
+        store.shrink(&mut *job.progress);
         Ok(removal)
     }
 }

@@ -17,10 +17,26 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 
 const PAGES_PER_STEP: i32 = 256;
+/// Fewer free pages are not worth a copy of the file.
+const LEAST_PAGES_TO_FREE: u64 = 16;
 
 impl Store {
-    /// Shrinks the file to what it holds.
-    pub fn compact(self, progress: &mut dyn Progress) -> Result<()> {
+    /// Whether a quarter of the file is unused. Shrinking it then costs a small multiple of what
+    /// it took to write that part.
+    pub fn is_sparse(&self) -> Result<bool> {
+        let free = self.number("PRAGMA freelist_count")?;
+        Ok(free >= LEAST_PAGES_TO_FREE.max(self.number("PRAGMA page_count")? / 4))
+    }
+
+    /// Shrinks the file to what it holds. If it cannot, nothing is lost, and a note says why.
+    pub fn shrink(self, progress: &mut dyn Progress) {
+        if let Err(error) = self.compact(progress) {
+            progress.note(&format!("the file keeps its size, for later builds to use: {error}"));
+        }
+        progress.end();
+    }
+
+    fn compact(self, progress: &mut dyn Progress) -> Result<()> {
         self.keep_writers_out()?;
         // A plain VACUUM would renumber the user's rows, and its second half cannot be stopped.
         let copy = AtomicFile::create(self.path())?;

@@ -232,7 +232,8 @@ mod tests {
         for number in numbers {
             let state = (number * 7919 % 1_000_003).to_string();
             let lists = Vec::new();
-            let record = SolvedRecord { is_misere: true, state, is_lost: false, value: None, lists };
+            let record =
+                SolvedRecord { is_misere: true, state, is_lost: false, value: None, lists };
             assert!(set.add(record));
         }
         set

@@ -1,8 +1,7 @@
 //! Cram, Node Kayles and Arc Kayles.
 
-use serde_json::{Value, json};
-
 use nimbase::{Build, Database};
+use serde_json::{Value, json};
 
 use crate::support::{Sandbox, assert_interrupted, job_until, moves};
 
