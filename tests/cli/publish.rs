@@ -48,7 +48,7 @@ fn the_credit_survives_pack_merge_build_and_export() {
 fn the_credit_stays_text() {
     let sandbox = Sandbox::new();
     let title = "a\u{1b}[2J\n'); DROP TABLE blocks; --";
-    sandbox.ok(&format!("pack kayles -o a.db --title \"{title}\""));
+    sandbox.ok(&format!("pack grundy --to 9 -o a.db --title \"{title}\""));
     assert_eq!(about(&sandbox, "a.db")["title"], title);
     let shown = sandbox.ok("info a.db");
     assert!(shown.lines().count() == 3 && !shown.contains('\u{1b}'), "{shown}");
