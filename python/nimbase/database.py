@@ -25,7 +25,6 @@ Bound = int | float | str | tuple[int, int]
 """How far a table reaches: the last heap, or a box such as `"8x10"` or `(8, 10)`."""
 
 _DEFAULT_OPTIONS = Options()
-_FORMATS_BY_SUFFIX = {".ndjson": "jsonl", ".db": "sqlite", ".sqlite3": "sqlite", ".txt": "csv"}
 
 
 class Work(TypedDict, total=False):
@@ -274,11 +273,9 @@ class Database:
         format: Literal["csv", "jsonl", "bfile", "sqlite"] | None = None,
         **work: Unpack[Work],
     ) -> None:
-        """Write a table to a file, atomically. By default its extension chooses the format."""
-        suffix = Path(_path(path)).suffix.lower()
-        chosen = format or _FORMATS_BY_SUFFIX.get(suffix, suffix[1:] or "csv")
+        """Write a table to a file, atomically. By default its name chooses the format."""
         selection = _selection(ruleset, table, to, start, misere)
-        self._files.export(selection, _path(path), chosen, Options(**work))
+        self._files.export(selection, _path(path), format, Options(**work))
 
     def summary(self, *rulesets: str, **work: Unpack[Work]) -> list[dict[str, str | int | None]]:
         """A row for each stored heap game, which `pandas.DataFrame` takes as it is.

@@ -42,12 +42,6 @@ impl Selection<'_> {
     }
 }
 
-/// The rulesets that these names and patterns stand for.
-fn rulesets(patterns: &[String]) -> nimbase::Result<Vec<Ruleset>> {
-    let matches = patterns.iter().map(|pattern| Ruleset::matching(pattern));
-    Ok(matches.collect::<nimbase::Result<Vec<_>>>()?.concat())
-}
-
 #[pyclass(frozen, module = "nimbase._native")]
 pub struct Files(pub Database);
 
@@ -83,7 +77,7 @@ impl Files {
         let (values, misere, replace) = flags;
         options.run(py, |job| {
             let mut builds = Vec::new();
-            for ruleset in rulesets(&patterns)? {
+            for ruleset in Ruleset::matching_any(&patterns)? {
                 let to = to.as_ref().map_or(Ok(nimbase::Bound::Whole), |to| ruleset.bound(to))?;
                 let mut build = Build::of(ruleset, to);
                 (build.values, build.play, build.replace) = (values, play(misere), replace);
@@ -179,7 +173,12 @@ impl Files {
             ("bfile", Some(ExportFormat::BFile { offset: None })),
             ("sqlite", None),
         ];
-        let (export, text_format) = (selection.export()?, choice("format", format, &formats)?);
+        let text_format = if format.is_none() {
+            ExportFormat::named_by(&path).map_err(exception)?
+        } else {
+            choice("format", format, &formats)?
+        };
+        let export = selection.export()?;
         options.run(format.py(), |job| match text_format {
             Some(format) => self.0.export(&export)?.write_file(format, path, job),
             None => self.0.export(&export)?.write_sqlite(path, job),
@@ -213,7 +212,8 @@ impl Files {
         patterns: Vec<String>,
         options: &Options,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let summaries = options.run(py, |job| self.0.summary(&rulesets(&patterns)?, job))?;
+        let summaries =
+            options.run(py, |job| self.0.summary(&Ruleset::matching_any(&patterns)?, job))?;
         summaries.iter().map(|summary| summary_row(py, summary)).collect()
     }
 
@@ -252,7 +252,7 @@ impl Files {
     ) -> PyResult<Vec<Table>> {
         options.run(py, |job| {
             let mut pack = Pack::default();
-            pack.rulesets = rulesets(&names)?;
+            pack.rulesets = Ruleset::matching_any(&names)?;
             pack.to = pack
                 .rulesets
                 .first()

@@ -10,16 +10,6 @@ use crate::job::Options;
 use crate::reports::Picture;
 use crate::solver::play;
 
-const MOVES: [(&str, MoveChoice); 4] = [
-    ("best", MoveChoice::Best),
-    ("winning", MoveChoice::Winning),
-    ("all", MoveChoice::All),
-    ("none", MoveChoice::None),
-];
-const SOURCES: [(&str, Sources); 3] =
-    [("auto", Sources::Auto), ("database", Sources::Database), ("search", Sources::Search)];
-const ORDERS: [(&str, Order); 2] = [("usual", Order::Usual), ("best", Order::Best)];
-
 /// Threads share it. Only `save` needs it alone, and is for one that `for_saving` has made.
 #[pyclass(module = "nimbase._native")]
 pub struct Tablebase {
@@ -49,9 +39,9 @@ impl Tablebase {
         options: &Options,
     ) -> PyResult<Bound<'py, Answer>> {
         let (py, mut query) = (position.py(), Query::default());
-        query.moves = choice("moves", moves, &MOVES)?;
-        query.order = choice("order", order, &ORDERS)?;
-        query.sources = choice("source", source, &SOURCES)?;
+        query.moves = choice("moves", moves, MoveChoice::NAMED)?;
+        query.order = choice("order", order, Order::NAMED)?;
+        query.sources = choice("source", source, Sources::NAMED)?;
         let limit: Option<usize> = argument(limit, "`limit` must be a count or None")?;
         query.move_limit = limit.filter(|&limit| limit > 0);
         (query.remoteness, query.explain) = (remoteness, explain);

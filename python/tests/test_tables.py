@@ -89,3 +89,10 @@ def test_ctrl_c_stops_a_search(db):
 def test_an_exception_in_the_progress_function_stops_the_build(db):
     with pytest.raises(ZeroDivisionError):
         db.build("0.007", to=10**7, progress=lambda task, done, total: 1 / 0)
+
+
+def test_a_file_that_is_named_as_in_the_oeis_is_a_b_file(db, tmp_path):
+    db.export("grundy", "b002188.txt", to=3)
+    db.export("grundy", "grundy.txt", to=3)
+    assert (tmp_path / "b002188.txt").read_text().endswith("2 0\n3 1\n")
+    assert (tmp_path / "grundy.txt").read_text().endswith("2,0\n3,1\n")

@@ -68,9 +68,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
         Some(list) => Ruleset::read_list(list, &mut Meter::default())?,
         None => Vec::new(),
     };
-    for pattern in &arguments.ruleset {
-        rulesets.extend(Ruleset::matching(pattern)?);
-    }
+    rulesets.extend(Ruleset::matching_any(&arguments.ruleset)?);
     let is_survey = rulesets.len() > 1;
     if let Some(edges) = &arguments.edges {
         let [ruleset] = &rulesets[..] else {
@@ -101,14 +99,19 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
     } else {
         "the work so far is saved, and the same command resumes from there"
     };
-    match built {
-        Err(Error::Stopped(Stop::Interrupted)) => say(advice),
-        Err(Error::Stopped(stop)) => {
-            return Err(Error::Unknown(format!("the build stopped, since {stop}; {advice}")));
+    built.map_err(|error| if_stopped(error, advice))
+}
+
+/// Tells the user what a build that was stopped has left.
+fn if_stopped(error: Error, outcome: &str) -> Error {
+    match error {
+        Error::Stopped(Stop::Interrupted) => say(outcome),
+        Error::Stopped(stop) => {
+            return Error::Unknown(format!("the build stopped, since {stop}; {outcome}"));
         }
         _ => {}
     }
-    built
+    error
 }
 
 /// Each failure has been named already, when it happened.
@@ -150,14 +153,7 @@ fn import(
         settings.database().import(game, arguments.replace, &mut job)
     });
     let outcome = "nothing was stored, because a graph is stored only as a whole";
-    match built {
-        Err(Error::Stopped(Stop::Interrupted)) => say(outcome),
-        Err(Error::Stopped(stop)) => {
-            return Err(Error::Unknown(format!("the build stopped, since {stop}; {outcome}")));
-        }
-        _ => {}
-    }
-    built.and_then(report)
+    report(built.map_err(|error| if_stopped(error, outcome))?)
 }
 
 fn one_build(ruleset: Ruleset, arguments: &Arguments) -> Result<Build> {

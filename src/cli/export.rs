@@ -11,11 +11,6 @@ use super::output::{Meter, is_file_output, write_to};
 use crate::notation::parse_number;
 use crate::{Error, Export, ExportFormat, Heap, Job, Play, Result, View};
 
-/// The extensions of formats that `export` does not write.
-const OTHER_FORMATS: &str = "arrow bin dot dta duckdb feather gif graphml gv h5 hdf5 htm html jpeg \
-    jpg json mat md npy npz ods orc parquet pdf pickle pkl png rdata rds sql svg tab tex toml tsv \
-    xls xlsb xlsm xlsx xml yaml yml";
-
 #[derive(Args)]
 #[command(after_help = super::examples::EXPORT, allow_negative_numbers = true)]
 pub struct Arguments {
@@ -51,7 +46,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Csv,
     Jsonl,
@@ -69,51 +64,30 @@ impl ValueEnum for View {
     }
 }
 
-impl Format {
-    /// The format that a file's name stands for. It refuses one that `export` cannot write.
-    fn named_by(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_oeis_name = stem.strip_prefix(['b', 'B']).is_some_and(|number| {
-            number.len() >= 6 && number.bytes().take(6).all(|byte| byte.is_ascii_digit())
-        });
-        match &extension[..] {
-            "jsonl" | "ndjson" => Ok(Self::Jsonl),
-            "bfile" => Ok(Self::Bfile),
-            "txt" | "" if is_oeis_name => Ok(Self::Bfile),
-            "sqlite" | "sqlite3" | "db" => Ok(Self::Sqlite),
-            other if OTHER_FORMATS.split(' ').any(|format| format == other) => {
-                let cause = format!("export cannot write .{extension} files; choose a format");
-                Err(Error::with_example(cause, "-o table.csv, -o table.jsonl or --format jsonl"))
-            }
-            _ => Ok(Self::Csv),
-        }
-    }
-}
-
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let mut export = request(&arguments.ruleset, arguments.table, arguments.to.as_deref())?;
     export.from = arguments.from.map(Heap);
     export.play = if arguments.misere { Play::Misere } else { Play::Normal };
     let output = arguments.output.as_deref();
-    let format =
-        arguments.format.map_or_else(|| output.map_or(Ok(Format::Csv), Format::named_by), Ok)?;
-    if arguments.offset.is_some() && format != Format::Bfile {
+    let mut format = match arguments.format {
+        Some(Format::Csv) => Some(ExportFormat::Csv),
+        Some(Format::Jsonl) => Some(ExportFormat::JsonLines),
+        Some(Format::Bfile) => Some(ExportFormat::BFile { offset: None }),
+        Some(Format::Sqlite) => None,
+        None => output.map_or(Ok(Some(ExportFormat::Csv)), ExportFormat::named_by)?,
+    };
+    if let Some(ExportFormat::BFile { offset }) = &mut format {
+        *offset = arguments.offset;
+    } else if arguments.offset.is_some() {
         let example = "--table p-positions --format bfile --offset 0";
         return Err(Error::with_example("--offset numbers the b-file of a list", example));
     }
     let rows = settings.database().export(&export)?;
     let mut job = job_writing(settings, output)?;
-    let format = match format {
-        Format::Csv => ExportFormat::Csv,
-        Format::Jsonl => ExportFormat::JsonLines,
-        Format::Bfile => ExportFormat::BFile { offset: arguments.offset },
-        Format::Sqlite => {
-            let needs_file =
-                || Error::with_example("--format sqlite needs a file", "-o table.sqlite");
-            let path = output.filter(|path| is_file_output(path)).ok_or_else(needs_file)?;
-            return rows.write_sqlite(path, &mut job);
-        }
+    let Some(format) = format else {
+        let needs_file = || Error::with_example("--format sqlite needs a file", "-o table.sqlite");
+        let path = output.filter(|path| is_file_output(path)).ok_or_else(needs_file)?;
+        return rows.write_sqlite(path, &mut job);
     };
     write_to(output, |out, name| {
         rows.write(format, out, &mut job).map_err(|error| match error {

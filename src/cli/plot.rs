@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use super::Settings;
 use super::export::{job_writing, request};
 use super::output::write_to;
+use crate::base::text::extension;
 use crate::{Error, Job, MoveChoice, Picture, Play, Position, Query, Result, Ruleset, View};
 
 #[derive(Args)]
@@ -54,7 +55,7 @@ enum Format {
 impl Format {
     /// The format that a file's extension names. It refuses one that `plot` cannot write.
     fn named_by(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension(path);
         match &extension[..] {
             "png" => Ok(Self::Png),
             "avif" | "bmp" | "csv" | "docx" | "emf" | "eps" | "gif" | "jpeg" | "jpg" | "json"

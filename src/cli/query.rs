@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::advice::{with_commands, with_flags};
@@ -45,24 +46,24 @@ pub struct Arguments {
     game: Option<String>,
 
     /// Which moves to list
-    #[arg(long, value_enum, default_value = "best", ignore_case = true)]
-    moves: Moves,
+    #[arg(long, value_parser = one_of(MoveChoice::NAMED), default_value = "best", ignore_case = true)]
+    moves: MoveChoice,
 
     /// The most moves to list; 0 for no limit
     #[arg(long, value_name = "N", default_value = "1000", value_parser = parse_number)]
     limit: u64,
 
     /// The order of the moves: `best` lists wins, draws, unknown moves and losses in turn
-    #[arg(long, value_enum, default_value = "usual", ignore_case = true)]
-    order: MoveOrder,
+    #[arg(long, value_parser = one_of(Order::NAMED), default_value = "usual", ignore_case = true)]
+    order: Order,
 
     /// How to print the answer
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     format: Format,
 
     /// Where to look: `database` never searches, and `search` ignores what is stored
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
-    source: Where,
+    #[arg(long, value_parser = one_of(Sources::NAMED), default_value = "auto", ignore_case = true)]
+    source: Sources,
 
     /// The last player to move loses
     #[arg(long)]
@@ -81,20 +82,6 @@ pub struct Arguments {
     save: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Moves {
-    None,
-    Best,
-    Winning,
-    All,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum MoveOrder {
-    Usual,
-    Best,
-}
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
@@ -103,11 +90,13 @@ enum Format {
     Outcome,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Where {
-    Auto,
-    Database,
-    Search,
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).try_map(move |typed| {
+        let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(&typed));
+        found.map(|(_, choice)| *choice).ok_or("no such choice")
+    })
 }
 
 impl Arguments {
@@ -115,25 +104,12 @@ impl Arguments {
         let outcome_only = self.format == Format::Outcome;
         Query {
             play: if self.misere { Play::Misere } else { Play::Normal },
-            moves: match self.moves {
-                _ if outcome_only => MoveChoice::None,
-                Moves::None => MoveChoice::None,
-                Moves::Best => MoveChoice::Best,
-                Moves::Winning => MoveChoice::Winning,
-                Moves::All => MoveChoice::All,
-            },
+            moves: if outcome_only { MoveChoice::None } else { self.moves },
             move_limit: usize::try_from(self.limit).ok().filter(|&limit| limit > 0),
-            sources: match self.source {
-                Where::Auto => Sources::Auto,
-                Where::Database => Sources::Database,
-                Where::Search => Sources::Search,
-            },
+            sources: self.source,
             limits: settings.live_limits(),
             remoteness: self.remoteness,
-            order: match self.order {
-                MoveOrder::Usual => Order::Usual,
-                MoveOrder::Best => Order::Best,
-            },
+            order: self.order,
             explain: self.explain && !outcome_only,
             outcome_only,
             ..Query::default()

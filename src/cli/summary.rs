@@ -30,10 +30,7 @@ enum Format {
 }
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
-    let mut rulesets = Vec::new();
-    for pattern in &arguments.rulesets {
-        rulesets.extend(Ruleset::matching(pattern)?);
-    }
+    let rulesets = Ruleset::matching_any(&arguments.rulesets)?;
     let database = settings.database();
     let rows = database.summary(&rulesets, &mut settings.job())?;
     print(|out| match arguments.format {

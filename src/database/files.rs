@@ -7,7 +7,7 @@ use etcetera::BaseStrategy;
 
 use crate::base::budget::{Budget, Limits};
 use crate::base::error::{Error, Result};
-use crate::base::text::shell_word;
+use crate::base::text::{extension, shell_word};
 use crate::engine::{Gap, Tablebase};
 use crate::report::Advice;
 use crate::store::{DatabaseList, NewFile, Store, is_nimbase_file, is_same_file};
@@ -178,7 +178,7 @@ impl Database {
     /// Refuses to write rows or a picture over any nimbase database.
     pub(crate) fn check_export_output(&self, output: &Path) -> Result<()> {
         self.check_output(output)?;
-        let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension(output);
         let archives = "7z br bz2 gz gzip lz lz4 lzma rar svgz tar tgz xz z zip zst zstd";
         if archives.split(' ').any(|archive| archive == extension) {
             return Err(Error::input(format!(

@@ -23,6 +23,17 @@ pub enum MoveChoice {
     All,
 }
 
+impl MoveChoice {
+    /// The words that a user chooses among.
+    #[doc(hidden)]
+    pub const NAMED: &[(&str, Self)] = &[
+        ("none", Self::None),
+        ("best", Self::Best),
+        ("winning", Self::Winning),
+        ("all", Self::All),
+    ];
+}
+
 /// The order in which an answer lists moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,6 +44,12 @@ pub enum Order {
     /// Winning moves first, then draws, unknown moves and losses, before the limit cuts the list.
     /// With remoteness, the fastest win and the longest resistance lead their groups.
     Best,
+}
+
+impl Order {
+    /// The words that a user chooses among.
+    #[doc(hidden)]
+    pub const NAMED: &[(&str, Self)] = &[("usual", Self::Usual), ("best", Self::Best)];
 }
 
 /// What to find out about a position.

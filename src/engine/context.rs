@@ -19,6 +19,13 @@ pub enum Sources {
     Search,
 }
 
+impl Sources {
+    /// The words that a user chooses among.
+    #[doc(hidden)]
+    pub const NAMED: &[(&str, Self)] =
+        &[("auto", Self::Auto), ("database", Self::Database), ("search", Self::Search)];
+}
+
 /// Where an answer came from: the slowest method that it needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]

@@ -7,6 +7,7 @@ use super::TableRows;
 use super::formats::{TextFormat, TextRows};
 use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
+use crate::base::text::extension;
 use crate::database::Job;
 use crate::games::traits::{Rows, Selection};
 use crate::notation::Cell;
@@ -26,6 +27,36 @@ pub enum ExportFormat {
         /// The first index of a list, by default 1. A table of values has its own indices.
         offset: Option<u64>,
     },
+}
+
+/// The extensions of formats that `export` does not write.
+const OTHER_FORMATS: &str = "arrow bin dot dta duckdb feather gif graphml gv h5 hdf5 htm html jpeg \
+    jpg json mat md npy npz ods orc parquet pdf pickle pkl png rdata rds sql svg tab tex toml tsv \
+    xls xlsb xlsm xlsx xml yaml yml";
+
+impl ExportFormat {
+    /// The format that a file's name stands for; `None` for SQLite. It refuses any other format.
+    #[doc(hidden)]
+    pub fn named_by(path: &Path) -> Result<Option<Self>> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_oeis_name = stem.strip_prefix(['b', 'B']).is_some_and(|number| {
+            number.len() >= 6 && number.bytes().take(6).all(|byte| byte.is_ascii_digit())
+        });
+        Ok(Some(match &extension(path)[..] {
+            "jsonl" | "ndjson" => Self::JsonLines,
+            "bfile" => Self::BFile { offset: None },
+            "txt" | "" if is_oeis_name => Self::BFile { offset: None },
+            "sqlite" | "sqlite3" | "db" => return Ok(None),
+            other if OTHER_FORMATS.split(' ').any(|format| format == other) => {
+                let cause = format!("export cannot write .{other} files; choose a format");
+                return Err(Error::with_example(
+                    cause,
+                    "table.csv, table.jsonl or option `format=jsonl`",
+                ));
+            }
+            _ => Self::Csv,
+        }))
+    }
 }
 
 impl TableRows {

@@ -49,6 +49,13 @@ impl Ruleset {
         Ok((0..count).filter_map(|number| code(number).ok()).collect())
     }
 
+    /// The rulesets that these names and patterns stand for.
+    #[doc(hidden)]
+    pub fn matching_any(patterns: &[String]) -> Result<Vec<Self>> {
+        let matches = patterns.iter().map(|pattern| Self::matching(pattern));
+        Ok(matches.collect::<Result<Vec<_>>>()?.concat())
+    }
+
     /// Reads a file with a ruleset or a pattern on each line, or a CSV file with a column `ruleset`.
     /// The path `-` is standard input. A note to `progress` names the lines of a title.
     ///
