@@ -354,7 +354,7 @@ proptest! {
         let (outcome, all) = plainly(&loaded(&whole.tablebase().unwrap(), &position), Play::Normal);
         let part = folder.database("part.db");
         for component in position.components() {
-            let pack = Pack { rulesets: vec![component.ruleset()], to: Some(smaller(bound_of(component))) };
+            let pack = Pack { rulesets: vec![component.ruleset()], to: Some(smaller(bound_of(component))), ..Pack::default() };
             let file = folder.0.path().join("packed.db");
             whole.pack(&pack, &file, &mut Job::default()).unwrap();
             part.merge(&[file], &mut Job::default()).unwrap();
@@ -416,7 +416,7 @@ proptest! {
         prop_assert!(whole.verify(Depth::Deep, job).unwrap().is_undamaged());
 
         let (part, to) = (folder.database("part.db"), smaller(bound));
-        let pack = Pack { rulesets: vec![ruleset.clone()], to: Some(to) };
+        let pack = Pack { rulesets: vec![ruleset.clone()], to: Some(to), ..Pack::default() };
         whole.pack(&pack, part.path().unwrap(), job).unwrap();
         prop_assert!(part.verify(Depth::Deep, job).unwrap().is_undamaged());
         for ViewSpec { view, .. } in ruleset.exporter().unwrap().views() {

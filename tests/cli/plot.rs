@@ -47,7 +47,7 @@ fn each_plot_is_small_and_has_a_title_axes_and_a_legend() {
         ("wythoff", ["Wythoff", "second heap", "the player to move loses"]),
         ("wythoff --to 100 --table values", ["Grundy values", "second heap", "value 1–"]),
         ("cram --to 3x4", ["Grundy values of Cram", ">columns<", "value 0"]),
-        ("fibonacci-nim --to 12", ["fibonacci-nim", "the most that may be taken", "value 0"]),
+        ("fibonacci-nim --to 12", ["fibonacci-nim", "limit", "value 0"]),
     ] {
         let svg = picture(arguments);
         assert!(svg.starts_with("<svg") && svg.ends_with("</svg>\n") && !svg.contains("href"));
