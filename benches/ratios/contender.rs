@@ -62,6 +62,13 @@ impl Contender {
         Self { scale, ..self }
     }
 
+    /// The same command with another nimbase; `None` if it is not one of nimbase.
+    pub fn with_nimbase(&self, other: &Path) -> Option<Self> {
+        let program = Self::new(other, &self.arguments).program;
+        (self.program == Path::new(env!("CARGO_BIN_EXE_nimbase")))
+            .then(|| Self { program, ..self.clone() })
+    }
+
     pub fn set_variable(&mut self, name: &'static str, value: &str) {
         self.variables.push((name, value.into()));
     }

@@ -3,6 +3,7 @@
 mod cases;
 mod contender;
 mod files;
+mod lookups;
 mod plain;
 
 use std::error::Error;
@@ -44,12 +45,18 @@ struct Options {
     /// The SQLite shell
     #[arg(long, value_name = "PROGRAM")]
     sqlite3: Option<String>,
+    /// Another nimbase, such as the last release, which runs each case's commands too
+    #[arg(long, value_name = "PROGRAM")]
+    baseline: Option<PathBuf>,
     /// Any other program; its time is multiplied by SCALE if it does only that part of the work
     #[arg(long, value_name = "CASE[*SCALE]=COMMAND", value_parser = rival)]
     against: Vec<(String, Contender)>,
     /// Be the plain solver, for a child process
     #[arg(long, hide = true)]
     plain: Option<plain::Work>,
+    /// Look positions up on this many threads, for a child process
+    #[arg(long, hide = true)]
+    lookups: Option<usize>,
     /// Cargo passes this to a benchmark that is to run
     #[arg(long, hide = true)]
     bench: bool,
@@ -66,6 +73,9 @@ fn main() -> Result<()> {
     let options = Options::parse();
     if let Some(work) = options.plain {
         return work.solve();
+    }
+    if let Some(threads) = options.lookups {
+        return lookups::run(threads);
     }
     let mut cases = cases::all(options.ogsolve.as_deref(), options.sqlite3.as_deref())?;
     cases.extend(cases::boards::cases(options.igsolve.as_deref()));
@@ -84,6 +94,11 @@ fn main() -> Result<()> {
         let own = cases.iter_mut().flat_map(|case| &mut case.own);
         own.for_each(|contender| contender.set_variable("NIMBASE_SIMD", simd));
     }
+    if let Some(baseline) = &options.baseline {
+        for case in &mut cases {
+            case.rivals = case.own.iter().filter_map(|own| own.with_nimbase(baseline)).collect();
+        }
+    }
     let folder = tempfile::tempdir_in(PathBuf::from(env!("CARGO_TARGET_TMPDIR")))?;
     let mut groups = GROUPS.map(|(prefix, title)| (prefix, title, Vec::new()));
     for case in &cases {
@@ -91,6 +106,7 @@ fn main() -> Result<()> {
         let measurements = medians(case, options.rounds, folder.path())?;
         report(case, &measurements);
         if let Some((.., speeds)) = groups.iter_mut().find(|group| case.name.starts_with(group.0))
+            && options.baseline.is_none()
             && let [rival, .., one_thread, all_threads] = measurements[..]
         {
             speeds.push([one_thread, all_threads].map(|own| own.speed_against(rival)));

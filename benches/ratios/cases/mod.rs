@@ -68,7 +68,10 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
         |file| rivals(sqlite3, &[&format!("{file} 'select count(*) from sqlite_master'")]);
     let selects = ["selects.sql", "transaction.sql"]
         .map(|input| sqlite3.map(|shell| command(shell, "plain.db").reading(input)));
+    let this = std::env::current_exe()?;
+    let [one, two] = ["1", "2"].map(|threads| vec![Contender::new(&this, &["--lookups", threads])]);
     cases.extend([
+        Case { own: two, ..lookup("lookups-two-threads", "", one) },
         builds(
             "survey",
             &["0.xxx --to 20000"],
