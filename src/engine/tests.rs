@@ -3,13 +3,13 @@ use proptest::prelude::*;
 use super::session::FRESH_FOR;
 use super::*;
 use crate::Build;
-use crate::base::budget::Budget;
+use crate::base::budget::{Budget, Work};
 use crate::base::progress::Silent;
 use crate::games::{Component, Move, Position};
 use crate::store::{DatabaseList, Store};
 use crate::tables::Builder;
 use crate::testing::{any_heap_rules, plain_solver, seeded};
-use crate::theory::{Heap, Nimber, Play};
+use crate::theory::{Heap, Nimber, Play, Remoteness};
 
 /// A database that holds every component of the position.
 fn holding(position: &Position) -> Tablebase {
@@ -130,4 +130,18 @@ fn findings_are_still_kept_once_the_file_has_been_written() {
         assert!(again.value.is_some() && again.value == searched.value, "{text}");
         std::thread::sleep(2 * FRESH_FOR);
     }
+}
+
+#[test]
+fn a_search_for_remoteness_serves_later_queries() {
+    let (tablebase, query) =
+        (Tablebase::starter().unwrap(), Query { remoteness: true, ..Query::default() });
+    let remoteness = |heap: u32, work| {
+        let position = format!("sub(1):{heap}").parse().unwrap();
+        tablebase.query(&position, &Query { work, ..query.clone() }).unwrap().remoteness
+    };
+    let little = Some(Work::millis(1));
+    assert_eq!(remoteness(200_000, little), None);
+    assert_eq!(remoteness(200_000, None), Some(Remoteness(200_000)));
+    assert_eq!(remoteness(199_999, little), Some(Remoteness(199_999)));
 }

@@ -196,3 +196,24 @@ fn every_write_past_a_limit_on_file_size_ends_with_a_message() {
         assert_eq!(sandbox.tables("games.db"), before, "{command}");
     }
 }
+
+#[test]
+fn the_blocks_of_all_tables_count_towards_the_memory_limit() {
+    let sandbox = Sandbox::new();
+    let mut lines = String::new();
+    for step in 1..=5 {
+        // With so large a move, no period is proved within the table.
+        let game = format!("sub(1..{},100000000)", 1000 + step);
+        sandbox.build("games.db", &format!("'{game}' --to 4e6"));
+        lines.extend((0..4_000_000).step_by(2000).map(|heap| format!("{game}:{heap}\n")));
+    }
+    sandbox.write("list.txt", lines);
+    let peak = |limit| {
+        let query = "--db games.db query --input list.txt --format outcome --memory-limit";
+        let (run, peak) = watch(&sandbox, &format!("{query} {limit}"));
+        assert_eq!(run.ok().lines().count(), 10_000);
+        peak
+    };
+    let (small, large) = (peak("10MB"), peak("1GB"));
+    assert!(small + 20_000_000 < large, "{small} and {large} bytes");
+}

@@ -33,6 +33,7 @@ mod remoteness;
 mod remove;
 mod repair;
 mod rows;
+mod sessions;
 mod several;
 mod share;
 mod signals;
