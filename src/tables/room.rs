@@ -46,7 +46,7 @@ pub fn shortage(
     let beside_solver = if path.is_none() { file } else { file.min(WRITING_MEMORY) };
     let memory = ByteSize(cost.memory.0.saturating_add(beside_solver.0));
     let free = path
-        .and_then(|path| fs4::available_space(folder_of(path)).ok())
+        .and_then(|path| folder_of(path).ancestors().find_map(|it| fs4::available_space(it).ok()))
         .map_or(ByteSize(u64::MAX), ByteSize);
     // Counting what is already written reads all of it, so that is done only where it matters.
     if let Some(store) = existing.filter(|_| file > free) {
