@@ -16,7 +16,7 @@ use crate::theory::{Nimber, Play, Remoteness};
 /// To put the fastest moves first, so many are timed before the limit cuts their list.
 const TIMED_MOVES: usize = 100_000;
 
-enum Method {
+enum Timing {
     Nim(NimRemoteness),
     /// The game's own way, for a component that is played alone.
     Lone(LoneRemoteness<Move>, Source),
@@ -29,7 +29,7 @@ struct Timer<'a> {
     context: Context<'a>,
     position: &'a Position,
     query: &'a Query,
-    method: Method,
+    method: Timing,
 }
 
 /// Where the remoteness is out of reach, the answer keeps all that it has, and gains a gap.
@@ -45,7 +45,7 @@ pub fn answer(
     let mut answer =
         order::answer(session, context, position, if sorts { &longer } else { query })?;
     if answer.verdict().is_some() {
-        let timed = Method::choose(session, context, position, query.play).and_then(|method| {
+        let timed = Timing::choose(session, context, position, query.play).and_then(|method| {
             let Some(method) = method else { return Ok(Lookup::Unknown(None)) };
             Timer { session, context, position, query, method }
                 .fill_in(&mut answer)
@@ -67,7 +67,7 @@ pub fn answer(
     Ok(answer)
 }
 
-impl Method {
+impl Timing {
     /// `None` if it would take a search, and none is allowed.
     fn choose(
         session: &mut Session,
@@ -101,9 +101,9 @@ impl Method {
 impl Timer<'_> {
     fn fill_in(&mut self, answer: &mut Answer) -> Result<()> {
         let (remoteness, source) = match &self.method {
-            Method::Nim(nim) => (Some(nim.remoteness()), Source::Formula),
-            Method::Lone(own, source) => (Some(own.remoteness), *source),
-            Method::Search => (self.search(self.position.components())?, Source::Search),
+            Timing::Nim(nim) => (Some(nim.remoteness()), Source::Formula),
+            Timing::Lone(own, source) => (Some(own.remoteness), *source),
+            Timing::Search => (self.search(self.position.components())?, Source::Search),
         };
         (answer.remoteness, answer.source) = (remoteness, answer.source.max(Some(source)));
         let leads = self.query.moves == MoveChoice::Best
@@ -150,12 +150,12 @@ impl Timer<'_> {
     fn after(&mut self, index: usize, step: &Move) -> Result<Option<Remoteness>> {
         self.context.budget.check_limits()?;
         Ok(match &self.method {
-            Method::Nim(nim) => {
+            Timing::Nim(nim) => {
                 let left = self.position.components()[index].after(step)[0].nim_heap();
                 left.map(|rest| nim.after(index, rest))
             }
-            Method::Lone(own, _) => Some((own.after)(step)),
-            Method::Search => self.search(&self.position.components_after(index, step))?,
+            Timing::Lone(own, _) => Some((own.after)(step)),
+            Timing::Search => self.search(&self.position.components_after(index, step))?,
         })
     }
 
@@ -163,7 +163,7 @@ impl Timer<'_> {
     fn best_move(&mut self, remoteness: Remoteness) -> Result<Option<(usize, Move)>> {
         let components = self.position.components();
         match &self.method {
-            Method::Nim(nim) => {
+            Timing::Nim(nim) => {
                 let Some((index, rest)) = nim.best_move() else { return Ok(None) };
                 // A Nim heap's value is its size, so this finds the move without a walk.
                 let mut best = None;
@@ -178,8 +178,8 @@ impl Timer<'_> {
                 )?;
                 Ok(best)
             }
-            Method::Lone(own, _) => Ok(own.best.clone().map(|step| (0, step))),
-            Method::Search => {
+            Timing::Lone(own, _) => Ok(own.best.clone().map(|step| (0, step))),
+            Timing::Search => {
                 for (index, component) in components.iter().enumerate() {
                     for step in component.moves(self.context.budget) {
                         let step = step?;

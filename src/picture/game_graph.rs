@@ -31,7 +31,7 @@ pub fn draw<S: Clone + Eq + Hash + Display>(
     let mut arcs = Arcs::new();
     if explore(&start, &mut arcs, &options)? {
         arcs.reverse();
-        return Ok(Layout::new(&arcs).draw(&arcs, marked));
+        return Ok(BoxRow::new(&arcs).draw(&arcs, marked));
     }
     let first_moves = options(&start[0])?;
     if first_moves.len() > MOST_MOVES {
@@ -47,7 +47,7 @@ pub fn draw<S: Clone + Eq + Hash + Display>(
     }
     let note = Text::new("Every move is shown, but not the replies.").coloured(Colour::FAINT_INK);
     let note = has_replies.then(|| note.into());
-    Ok(layout::column([Layout::new(&arcs).draw(&arcs, marked)].into_iter().chain(note), 6.0))
+    Ok(layout::column([BoxRow::new(&arcs).draw(&arcs, marked)].into_iter().chain(note), 6.0))
 }
 
 /// Adds the boxes in postorder, so that in reverse every move that is on no cycle goes forwards.
@@ -79,7 +79,7 @@ fn explore<S: Clone + Eq + Hash>(
 }
 
 /// The name of each box, and where its middle is.
-struct Layout {
+struct BoxRow {
     boxes: Vec<(Text, Pixels)>,
     width: Pixels,
 }
@@ -93,7 +93,7 @@ fn rise(span: Pixels) -> Pixels {
     16.0 + (0.3 * span.abs()).min(7.0 * span.abs().sqrt())
 }
 
-impl Layout {
+impl BoxRow {
     fn new<S: Display>(arcs: &Arcs<S>) -> Self {
         let (mut boxes, mut width) = (Vec::new(), 1.0);
         for sum in arcs.keys() {

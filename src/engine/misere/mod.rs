@@ -23,7 +23,7 @@ use crate::games::{AnyNumbering, Component, Move, Position};
 use crate::theory::misere::{Element, MisereNim, Quotient};
 use crate::theory::{Heap, Nimber, Outcome};
 
-enum Method {
+enum SolvedBy {
     Nim(MisereNim, Vec<Heap>),
     /// With the product of all other components, for each component.
     Quotient(Arc<Quotient>, Vec<Element>),
@@ -36,7 +36,7 @@ struct MisereJudge<'a> {
     session: &'a mut Session,
     context: Context<'a>,
     position: &'a Position,
-    method: Method,
+    method: SolvedBy,
     gap: Option<Gap>,
 }
 
@@ -52,7 +52,7 @@ fn solve(
     let held_elsewhere = session.memory().0 - session.misere.memory().0;
     let budget = &context.budget.less_memory(ByteSize(held_elsewhere));
     let context = context.within(budget);
-    let mut judge = MisereJudge { session, context, position, method: Method::None, gap: None };
+    let mut judge = MisereJudge { session, context, position, method: SolvedBy::None, gap: None };
     match judge.solve().or_else(Lookup::stopped_by)? {
         Lookup::Found((outcome, source)) => answer.set_outcome(outcome, source),
         Lookup::Unknown(stop) => {
@@ -74,14 +74,14 @@ impl MisereJudge<'_> {
         let sum = self.position.components();
         if let Some(heaps) = sum.iter().map(Component::nim_heap).collect::<Option<Vec<_>>>() {
             let nim = MisereNim::new(&heaps);
-            self.method = Method::Nim(nim, heaps);
+            self.method = SolvedBy::Nim(nim, heaps);
             return Ok(Lookup::Found((nim.outcome(), Source::Formula)));
         }
         let files = self.session.files_to_read();
         Ok(match self.session.misere.solve(files.as_ref(), self.context, sum)? {
             Lookup::Unknown(stop) => Lookup::Unknown(stop),
             Lookup::Found(Solved::Search(outcome)) => {
-                self.method = Method::Search;
+                self.method = SolvedBy::Search;
                 Lookup::Found((outcome, Source::Search))
             }
             Lookup::Found(Solved::Quotient(Covering { quotient, source })) => {
@@ -89,7 +89,7 @@ impl MisereJudge<'_> {
                 let monoid = quotient.monoid();
                 let outcome = monoid.outcome(monoid.product_of(images.iter().copied()));
                 let others = monoid.products_of_others(&images);
-                self.method = Method::Quotient(quotient, others);
+                self.method = SolvedBy::Quotient(quotient, others);
                 Lookup::Found((outcome, source))
             }
         })
@@ -98,10 +98,10 @@ impl MisereJudge<'_> {
     fn wins(&mut self, index: usize, step: &Move) -> Result<Option<bool>> {
         let component = &self.position.components()[index];
         Ok(match &self.method {
-            Method::Nim(nim, heaps) => {
+            SolvedBy::Nim(nim, heaps) => {
                 Some(component.after(step)[0].nim_heap() == Some(nim.losing_size(heaps[index])))
             }
-            Method::Quotient(quotient, others) => {
+            SolvedBy::Quotient(quotient, others) => {
                 let left = images(
                     self.session.misere.numbering(component),
                     quotient,
@@ -110,12 +110,12 @@ impl MisereJudge<'_> {
                 let product = quotient.monoid().product_of(left.into_iter().chain([others[index]]));
                 Some(quotient.monoid().outcome(product) == Outcome::P)
             }
-            Method::Search => {
+            SolvedBy::Search => {
                 let after = self.position.components_after(index, step);
                 let outcome = self.session.misere.search(self.context.budget, &after);
                 self.unless_stopped(outcome)?.map(|outcome| outcome == Outcome::P)
             }
-            Method::None => None,
+            SolvedBy::None => None,
         })
     }
 
@@ -124,7 +124,7 @@ impl MisereJudge<'_> {
         let lookup = Lookup::within_limits(result)?;
         if let Lookup::Unknown(stop) = lookup {
             self.gap = Some(Gap::about("the list of winning moves in", self.position, stop));
-            self.method = Method::None;
+            self.method = SolvedBy::None;
         }
         Ok(lookup.found())
     }
@@ -138,18 +138,18 @@ impl Judge for MisereJudge<'_> {
     fn winning_moves(&mut self, index: usize, visit: Visit<'_, Move>) -> Result<()> {
         let (component, budget) = (&self.position.components()[index], self.context.budget);
         match &self.method {
-            Method::Nim(nim, heaps) => {
+            SolvedBy::Nim(nim, heaps) => {
                 // A Nim heap's value is its size, so this finds the move without a walk.
                 let size = Nimber(nim.losing_size(heaps[index]).0);
                 self.session.moves_to(self.context, component, size, visit).map(drop)
             }
-            Method::Quotient(quotient, others) => {
+            SolvedBy::Quotient(quotient, others) => {
                 let numbering = self.session.misere.numbering(component);
                 let listed =
                     numbering.winning_moves(component, quotient, others[index], budget, visit);
                 self.unless_stopped(listed).map(drop)
             }
-            Method::Search | Method::None => {
+            SolvedBy::Search | SolvedBy::None => {
                 for step in component.moves(budget) {
                     let step = step?;
                     match self.wins(index, &step)? {

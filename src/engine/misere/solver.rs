@@ -34,7 +34,7 @@ pub struct MisereSolver {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Method {
+enum Contender {
     Quotient,
     Search,
 }
@@ -89,7 +89,7 @@ impl MisereSolver {
         context: Context<'_>,
         sum: &[Component],
     ) -> Result<Lookup<Solved>> {
-        let (mut methods, mut last) = (vec![Method::Search], Heap(0));
+        let (mut methods, mut last) = (vec![Contender::Search], Heap(0));
         if sum.iter().all(|component| component.has_same_rules(&sum[0]))
             && let Some(quotients) = self.quotients(&sum[0].ruleset(), files, context.budget)?
         {
@@ -97,7 +97,7 @@ impl MisereSolver {
             if let Some(covering) = quotients.find(last, context.budget)? {
                 return Ok(Lookup::Found(Solved::Quotient(covering)));
             }
-            methods.insert(usize::from(quotients.search_goes_first), Method::Quotient);
+            methods.insert(usize::from(quotients.search_goes_first), Contender::Quotient);
         }
         if !context.may_search() {
             return Ok(Lookup::Unknown(None));
@@ -112,7 +112,7 @@ impl MisereSolver {
                     Err(Error::Stopped(Stop::Time)) if !is_alone => context.budget.check()?,
                     Err(Error::Stopped(Stop::Memory)) if !is_alone => {
                         methods.retain(|&other| other != method);
-                        self.search.take_if(|_| method == Method::Search);
+                        self.search.take_if(|_| method == Contender::Search);
                     }
                     ended => return ended.map(Lookup::Found),
                 }
@@ -123,7 +123,7 @@ impl MisereSolver {
 
     fn take_turn(
         &mut self,
-        method: Method,
+        method: Contender,
         context: Context<'_>,
         sum: &[Component],
         last: Heap,
@@ -131,7 +131,7 @@ impl MisereSolver {
         context.begin_search()?;
         let budget = context.budget.less_memory(self.search_memory());
         match (method, self.rulesets.get_mut(&sum[0].ruleset()).and_then(Option::as_mut)) {
-            (Method::Quotient, Some(quotients)) => {
+            (Contender::Quotient, Some(quotients)) => {
                 let covering = quotients.covering(last, &budget);
                 quotients.search_goes_first = covering.is_err();
                 covering.map(Solved::Quotient)

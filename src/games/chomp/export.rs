@@ -7,6 +7,8 @@ use super::plot::plot;
 use super::solve::expected_p_positions;
 use super::table::{board_of, numbered, ranking_of};
 use super::{Board, Chomp, Rank, Ranking, Shape, subbox};
+use super::{Board, BoxRanks, Chomp, Rank, Shape, subbox};
+use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::games::traits::{
     ExportContext, Exporter, Histogram, Known, Rows, Selection, TableValues, View, ViewSpec,
@@ -97,7 +99,7 @@ impl Exporter for Chomp {
 /// Visits the stored entries of a box that the table encloses, without the empty board.
 fn shapes(
     table: &dyn TableValues,
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     context: &mut ExportContext<'_>,
     mut visit: impl FnMut(Rank, Nimber) -> Result<()>,
 ) -> Result<()> {
@@ -120,7 +122,7 @@ fn shapes(
 /// The entries of a tall box. They are stored transposed, so they must be sorted again.
 fn turned(
     table: &dyn TableValues,
-    tall: &Ranking,
+    tall: &BoxRanks,
     view: View,
     context: &mut ExportContext<'_>,
 ) -> Result<Vec<(Rank, Nimber)>> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::solve::formula::SolvedShape;
-use super::{Bite, Board, Length, Rank, Ranking, Shape};
+use super::{Bite, Board, BoxRanks, Length, Rank, Shape};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::traits::{Chunk, Known};
@@ -18,7 +18,7 @@ impl FirstBites {
     pub fn find(
         within: Board,
         table: &dyn Known,
-        ranking: &Ranking,
+        ranking: &BoxRanks,
         budget: &Budget,
     ) -> Result<Self> {
         let mut found = FxHashMap::<_, Vec<_>>::default();

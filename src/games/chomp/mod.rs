@@ -19,7 +19,7 @@ mod text_board;
 
 pub use board::Board;
 pub use game::Chomp;
-pub use rank::{Rank, Ranking, next_shape};
+pub use rank::{BoxRanks, Rank, next_shape};
 pub use shape::{Bite, Run, Shape};
 
 /// The length of a row in a box that is small enough to solve.

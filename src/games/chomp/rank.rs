@@ -9,13 +9,13 @@ use crate::base::limits::BOX_COLUMNS;
 pub type Rank = u64;
 
 #[derive(Clone, Debug)]
-pub struct Ranking {
+pub struct BoxRanks {
     board: Board,
     /// `narrower[k][w]` counts the shapes of at most k rows that are narrower than w.
     narrower: Vec<Vec<u64>>,
 }
 
-impl Ranking {
+impl BoxRanks {
     /// Whether the box has few enough shapes, and no side past the limit.
     pub fn can_number(board: Board) -> bool {
         board.landscape().columns <= BOX_COLUMNS && board.shape_count().is_some()
@@ -128,7 +128,7 @@ mod tests {
             columns in 1..24_u64,
             (from, ranks) in (any::<u64>(), (0..44_u32).prop_flat_map(|bits| 0..1_u64 << bits)),
         ) {
-            let ranking = Ranking::new(Board { rows, columns }).unwrap();
+            let ranking = BoxRanks::new(Board { rows, columns }).unwrap();
             let from = from % ranking.total();
             let ranks = ranks % (ranking.total() - from);
             let [mut advanced, mut expected] = [(); 2].map(|()| vec![0; ranking.rows()]);

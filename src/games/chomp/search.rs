@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::solve::{LiveSearch, Options, remoteness, search_cost};
 use super::table::board_of;
-use super::{Bite, Chomp, Ranking, Shape};
+use super::{Bite, BoxRanks, Chomp, Shape};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
 use crate::games::traits::{
@@ -40,7 +40,7 @@ impl ShapeSearch {
             return Ok(options.clone());
         }
         // The ranks of a narrower box with the same rows are the first ranks of a wider one.
-        let widest_start = |ranking: &Ranking| {
+        let widest_start = |ranking: &BoxRanks| {
             let has_rows = |bound| board_of(bound).is_ok_and(|it| it.rows == ranking.board().rows);
             let starts =
                 stored.iter().filter(|table| table.kind() == kind && has_rows(table.bound()));

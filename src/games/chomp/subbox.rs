@@ -1,14 +1,14 @@
 //! Reading a smaller box out of a stored one.
 
-use super::Ranking;
+use super::BoxRanks;
 use crate::games::traits::{Entries, Entry};
 
 /// The entries of the shapes in the inner box, with their ranks in that box. It must fit in the
 /// stored box, the outer one, without being turned.
 pub fn entries_within(
     entries: Entries<'_>,
-    outer: Ranking,
-    inner: Ranking,
+    outer: BoxRanks,
+    inner: BoxRanks,
 ) -> impl Iterator<Item = Entry> + '_ {
     // The shapes that are narrow enough come first.
     let end = outer.count(outer.rows(), inner.columns());

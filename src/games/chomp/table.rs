@@ -3,13 +3,12 @@
 use bytesize::ByteSize;
 
 use super::solve::{self, expected_p_positions, solve_box};
-use super::{Bite, Board, Chomp, Length, Ranking, Shape, subbox};
+use super::{Bite, Board, BoxRanks, Chomp, Length, Shape, subbox};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::limits::BOX_COLUMNS;
-use crate::games::traits;
 use crate::games::traits::{
-    Entries, Estimate, SharedKnown, Sink, TableSolver, TableSpec, Values, Visit,
+    Entries, Estimate, Ranking, SharedKnown, Sink, TableSolver, TableSpec, Values, Visit,
 };
 use crate::notation::{Bound, Measure};
 use crate::theory::{Fact, Index, Kind, Nimber, Periodicity};
@@ -29,11 +28,11 @@ pub fn board_of(bound: Bound) -> Result<Board> {
 
 /// The box, if its shapes can be numbered.
 pub fn numbered(board: Board) -> Result<Board> {
-    Some(board).filter(|&board| Ranking::can_number(board)).ok_or_else(|| too_large(board))
+    Some(board).filter(|&board| BoxRanks::can_number(board)).ok_or_else(|| too_large(board))
 }
 
-pub fn ranking_of(board: Board) -> Result<Ranking> {
-    Ranking::new(board).ok_or_else(|| too_large(board))
+pub fn ranking_of(board: Board) -> Result<BoxRanks> {
+    BoxRanks::new(board).ok_or_else(|| too_large(board))
 }
 
 fn too_large(board: Board) -> Error {
@@ -43,7 +42,7 @@ fn too_large(board: Board) -> Error {
     Error::with_example(cause, &Measure::Box.example())
 }
 
-fn file_size(ranking: &Ranking, kind: Kind) -> ByteSize {
+fn file_size(ranking: &BoxRanks, kind: Kind) -> ByteSize {
     if kind == Kind::Values {
         return ByteSize((ranking.total() as f64 * 1.1) as u64);
     }
@@ -59,18 +58,18 @@ fn writer_memory(file: ByteSize) -> ByteSize {
 }
 
 /// The ranks of the shapes in one box.
-pub struct ShapeRanking(Option<Ranking>);
+pub struct ShapeRanking(Option<BoxRanks>);
 
 impl ShapeRanking {
     /// It says all but the ranks, which depend on the box.
     pub const ANY_BOX: Self = Self(None);
 
-    fn of_box(&self) -> &Ranking {
+    fn of_box(&self) -> &BoxRanks {
         self.0.as_ref().expect("ranks are only asked for within a bound")
     }
 }
 
-impl traits::Ranking<Chomp> for ShapeRanking {
+impl Ranking<Chomp> for ShapeRanking {
     fn spec(&self) -> TableSpec {
         TableSpec {
             unit: "shape",
@@ -86,7 +85,7 @@ impl traits::Ranking<Chomp> for ShapeRanking {
         Bound::from(shape.bounding_box()).normalised()
     }
 
-    fn within(&self, bound: Bound) -> Result<Option<Box<dyn traits::Ranking<Chomp>>>> {
+    fn within(&self, bound: Bound) -> Result<Option<Box<dyn Ranking<Chomp>>>> {
         Ok(Some(Box::new(Self(Some(ranking_of(board_of(bound)?)?)))))
     }
 
@@ -112,7 +111,7 @@ impl traits::Ranking<Chomp> for ShapeRanking {
     }
 
     fn extent(&self, bound: Bound) -> Option<Index> {
-        board_of(bound).ok().filter(|&board| Ranking::can_number(board))?.shape_count()
+        board_of(bound).ok().filter(|&board| BoxRanks::can_number(board))?.shape_count()
     }
 
     /// A rank depends on the box's rows, but not on its width.

@@ -40,7 +40,7 @@ pub fn solve(graph: Graph, cycles: Cycles, budget: &Budget) -> Result<SolvedGrap
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visit {
+enum Mark {
     Unseen,
     OnPath,
     Valued,
@@ -52,31 +52,31 @@ type Cycle = Vec<NodeId>;
 fn grundy_values(graph: &MoveGraph, budget: &Budget) -> Result<Result<Vec<Nimber>, Cycle>, Stop> {
     budget.fits(ByteSize((NODE_BYTES * graph.node_count()) as u64))?;
     let mut values = vec![Nimber::ZERO; graph.node_count()];
-    let mut visits = vec![Visit::Unseen; graph.node_count()];
+    let mut visits = vec![Mark::Unseen; graph.node_count()];
     // Each node of the current path, with the number of its successors that have been tried.
     let mut path: Vec<(NodeId, u32)> = Vec::new();
     let mut steps = 0;
     for root in graph.ids() {
-        if visits[root.index()] == Visit::Unseen {
+        if visits[root.index()] == Mark::Unseen {
             path.push((root, 0));
         }
         while let Some((id, tried)) = path.last_mut() {
             budget.check_at(steps)?;
             steps += 1;
-            visits[id.index()] = Visit::OnPath;
+            visits[id.index()] = Mark::OnPath;
             let Some(&next) = graph.successors(*id).get(*tried as usize) else {
                 let total =
                     |target: &[NodeId]| target.iter().map(|part| values[part.index()]).sum();
                 values[id.index()] = Nimber::mex(graph.moves(*id).map(total));
-                visits[id.index()] = Visit::Valued;
+                visits[id.index()] = Mark::Valued;
                 path.pop();
                 continue;
             };
             *tried += 1;
             match visits[next.index()] {
-                Visit::Unseen => path.push((next, 0)),
-                Visit::Valued => {}
-                Visit::OnPath => {
+                Mark::Unseen => path.push((next, 0)),
+                Mark::Valued => {}
+                Mark::OnPath => {
                     let on_path = path.iter().map(|&(id, _)| id);
                     return Ok(Err(on_path.skip_while(|&id| id != next).collect()));
                 }

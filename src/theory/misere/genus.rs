@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::meter::ENTRY_BYTES;
-use super::parts::{Cursor, Part, Parts, Sum};
+use super::parts::{NextOption, Part, Parts, Sum};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::text::joined;
@@ -64,7 +64,7 @@ struct Shifted {
 /// A sum whose options' genera are being collected.
 struct Frame {
     sum: Sum,
-    cursor: Cursor,
+    cursor: NextOption,
     options: Vec<Shifted>,
 }
 
@@ -106,7 +106,9 @@ impl<G: GameTree> GenusSolver<G> {
         let rest = &sum[ones + twos..];
         match self.known.get(rest) {
             Some(&genus) => Ok(Shifted { genus, ones: ones as u32, twos: twos as u32 }),
-            None => Err(Frame { sum: rest.into(), cursor: Cursor::default(), options: Vec::new() }),
+            None => {
+                Err(Frame { sum: rest.into(), cursor: NextOption::default(), options: Vec::new() })
+            }
         }
     }
 

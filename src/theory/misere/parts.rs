@@ -47,12 +47,12 @@ enum Origin<Position> {
 
 /// How far the options of a sum have been tried.
 #[derive(Clone, Copy, Default)]
-pub struct Cursor {
+pub struct NextOption {
     part: usize,
     option: usize,
 }
 
-impl Cursor {
+impl NextOption {
     pub fn advance(&mut self) {
         self.option += 1;
     }
@@ -107,7 +107,7 @@ impl<G: GameTree> Parts<G> {
     pub fn option_at(
         &mut self,
         sum: &[Part],
-        cursor: &mut Cursor,
+        cursor: &mut NextOption,
         after: &mut Vec<Part>,
     ) -> Result<bool> {
         self.meter.work(4 * sum.len())?;
@@ -121,7 +121,7 @@ impl<G: GameTree> Parts<G> {
                 return Ok(true);
             }
             // Equal parts have equal options.
-            *cursor = Cursor { part: sum.partition_point(|&other| other <= part), option: 0 };
+            *cursor = NextOption { part: sum.partition_point(|&other| other <= part), option: 0 };
         }
         Ok(false)
     }

@@ -4,7 +4,7 @@ use bytesize::ByteSize;
 use rustc_hash::FxHashMap;
 
 use super::meter::ENTRY_BYTES;
-use super::parts::{Cursor, Part, Parts, Sum};
+use super::parts::{NextOption, Part, Parts, Sum};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::theory::{GameTree, Outcome};
@@ -39,7 +39,7 @@ impl<G: GameTree> MisereSearch<G> {
         if let Some(&outcome) = self.outcomes.get(&root) {
             return Ok(outcome);
         }
-        let mut stack = vec![(root, Cursor::default())];
+        let mut stack = vec![(root, NextOption::default())];
         let mut after = Vec::new();
         let mut outcome = Outcome::P;
         while let Some((sum, cursor)) = stack.last_mut() {
@@ -54,7 +54,7 @@ impl<G: GameTree> MisereSearch<G> {
                     None => {
                         // The table of outcomes is the bulk of the memory, and doubles as it grows.
                         self.parts.meter.keep(3 * ENTRY_BYTES / 2 + size_of_val(&after[..]))?;
-                        stack.push((after[..].into(), Cursor::default()));
+                        stack.push((after[..].into(), NextOption::default()));
                         continue;
                     }
                 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::line_ranks::LineRanks;
-use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::games::chomp::{BoxRanks, Length, Rank, next_shape};
 
 pub const LINE_BITS: usize = 512;
 /// A single row must fit in a leaf.
@@ -54,7 +54,7 @@ pub struct Level {
 }
 
 #[derive(Debug)]
-pub struct Layout {
+pub struct SlotLayout {
     pub levels: Vec<Level>,
 }
 
@@ -80,9 +80,9 @@ pub fn clipped(shape: &[Length], row: usize, width: Length) -> impl Iterator<Ite
         .map(move |(index, &length)| if index < row { length } else { length.min(width) })
 }
 
-impl Layout {
+impl SlotLayout {
     /// For tiles that with k free rows are at most `tile_widths[k]` wide.
-    pub fn new(ranking: &Ranking, tile_widths: &[Length]) -> Self {
+    pub fn new(ranking: &BoxRanks, tile_widths: &[Length]) -> Self {
         let mut layout = Self { levels: Self::sizes(ranking) };
         for (rows, &width) in tile_widths.iter().enumerate().skip(1) {
             layout.add_leaf_tables(ranking, rows);
@@ -95,7 +95,7 @@ impl Layout {
     }
 
     /// The levels, without their tables.
-    fn sizes(ranking: &Ranking) -> Vec<Level> {
+    fn sizes(ranking: &BoxRanks) -> Vec<Level> {
         let mut levels: Vec<Level> = Vec::new();
         for rows in 0..=ranking.rows() {
             let mut level = Level::default();
@@ -119,7 +119,7 @@ impl Layout {
     }
 
     /// The slot of a shape among those of `rows` rows. Missing rows are empty.
-    pub fn slot(&self, ranking: &Ranking, rows: usize, shape: &[Length]) -> Slot {
+    pub fn slot(&self, ranking: &BoxRanks, rows: usize, shape: &[Length]) -> Slot {
         let level = &self.levels[rows];
         match shape {
             [first, rest @ ..] if *first > level.leaf_width => {
@@ -130,14 +130,14 @@ impl Layout {
     }
 
     /// How many slots box(rows, width) takes. A leaf may share its line with later shapes.
-    pub fn slots(&self, ranking: &Ranking, rows: usize, width: Length) -> Slot {
+    pub fn slots(&self, ranking: &BoxRanks, rows: usize, width: Length) -> Slot {
         match self.levels[rows].lines[width] {
             1 => ranking.count(rows, width),
             lines => (lines * LINE_BITS) as Slot,
         }
     }
 
-    fn add_leaf_tables(&mut self, ranking: &Ranking, rows: usize) {
+    fn add_leaf_tables(&mut self, ranking: &BoxRanks, rows: usize) {
         let width = self.levels[rows].leaf_width;
         let rank = |shape: &[Length], row, cut| {
             ranking.rank_among(rows, clipped(shape, row, cut)) as usize
@@ -172,7 +172,7 @@ impl Layout {
     }
 
     /// A new shape copies the bit of its clip. Runs of them are the same distance from their clips.
-    fn add_widening(&mut self, ranking: &Ranking, rows: usize) {
+    fn add_widening(&mut self, ranking: &BoxRanks, rows: usize) {
         for width in 0..(self.levels[rows].leaf_width + 1).min(ranking.columns()) {
             let mut masks = vec![BTreeMap::new(); self.levels[rows].lines[width + 1]];
             for_shapes(rows, width + 1..=width + 1, |shape| {
@@ -194,7 +194,7 @@ impl Layout {
 
     fn push_first_ranks(
         &self,
-        ranking: &Ranking,
+        ranking: &BoxRanks,
         rows: usize,
         width: Length,
         first: Rank,

@@ -10,7 +10,7 @@ use super::solved_box::SolvedBox;
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
 use crate::base::threads;
-use crate::games::chomp::{Board, Ranking, Shape};
+use crate::games::chomp::{Board, BoxRanks, Shape};
 use crate::games::traits::{SharedKnown, nothing_known};
 use crate::theory::{Kind, Nimber};
 
@@ -35,7 +35,7 @@ impl LiveSearch {
         &mut self,
         shape: &Shape,
         kind: Kind,
-        stored: impl FnOnce(&Ranking) -> SharedKnown,
+        stored: impl FnOnce(&BoxRanks) -> SharedKnown,
         budget: &Budget,
     ) -> Result<Options> {
         let turned = shape.landscape();
@@ -74,7 +74,7 @@ impl LiveSearch {
         &mut self,
         shape: &Shape,
         kind: Kind,
-        stored: impl FnOnce(&Ranking) -> SharedKnown,
+        stored: impl FnOnce(&BoxRanks) -> SharedKnown,
         budget: &Budget,
     ) -> Result<Options> {
         let (plan, cost) =
@@ -116,7 +116,7 @@ impl LiveSearch {
     }
 
     /// A narrower box with the same rows is a start too, since its ranks are the first of these.
-    fn furthest_start(&self, ranking: &Ranking, kind: Kind, stored: SharedKnown) -> SharedKnown {
+    fn furthest_start(&self, ranking: &BoxRanks, kind: Kind, stored: SharedKnown) -> SharedKnown {
         let has_same_ranks =
             |solved: &&SolvedBox| solved.kind == kind && solved.ranking.rows() == ranking.rows();
         match self.boxes.iter().filter(has_same_ranks).max_by_key(|solved| solved.end()) {
@@ -136,7 +136,7 @@ impl LiveSearch {
 }
 
 /// The cost of the part of a box that is not known.
-fn remaining(cost: Cost, ranking: &Ranking, known: &SharedKnown) -> Cost {
+fn remaining(cost: Cost, ranking: &BoxRanks, known: &SharedKnown) -> Cost {
     let unknown_share = 1.0 - known.end() as f64 / ranking.total() as f64;
     Cost { least_seconds: cost.least_seconds * unknown_share, ..cost }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use super::expected_p_positions;
 use crate::base::error::Result;
-use crate::games::chomp::{Rank, Ranking};
+use crate::games::chomp::{BoxRanks, Rank};
 use crate::games::traits::{Chunk, Known, SharedKnown, Sink, Stretch};
 use crate::theory::{Kind, Nimber};
 
@@ -30,7 +30,7 @@ pub struct Contents {
 }
 
 impl MemoryTable {
-    pub fn new(ranking: &Ranking, kind: Kind) -> Self {
+    pub fn new(ranking: &BoxRanks, kind: Kind) -> Self {
         let (entries, buckets) = lengths(ranking, kind);
         let entries = Vec::with_capacity(entries as usize);
         let buckets = Vec::with_capacity(buckets as usize);
@@ -38,7 +38,7 @@ impl MemoryTable {
     }
 
     /// The size of a whole box. It is infinite where a value might not fit in an entry.
-    pub fn expected_bytes(ranking: &Ranking, kind: Kind) -> f64 {
+    pub fn expected_bytes(ranking: &BoxRanks, kind: Kind) -> f64 {
         // No value is above the number of bites.
         if kind == Kind::Values && ranking.rows() * ranking.columns() > u16::MAX.into() {
             return f64::INFINITY;
@@ -53,7 +53,7 @@ impl MemoryTable {
 }
 
 /// How many entries and buckets a whole box is expected to have.
-fn lengths(ranking: &Ranking, kind: Kind) -> (f64, f64) {
+fn lengths(ranking: &BoxRanks, kind: Kind) -> (f64, f64) {
     if kind == Kind::Values {
         return (ranking.total() as f64, 0.0);
     }

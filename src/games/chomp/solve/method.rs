@@ -6,22 +6,22 @@ use super::layout::WIDEST;
 use super::{cache, thin, thin_values};
 use crate::base::budget::Cost;
 use crate::base::threads;
-use crate::games::chomp::{Board, Ranking};
+use crate::games::chomp::{Board, BoxRanks};
 use crate::theory::Kind;
 
 /// Freed tiles leave holes in the heap, so the cache takes more than it holds.
 const FRAGMENTATION: f64 = 1.15;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Method {
+pub enum BoxSolver {
     Thin,
     Tiles { most_shapes: u64, cache_bytes: usize },
     ThinValues,
 }
 
-impl Method {
+impl BoxSolver {
     /// The tiled sieve takes as much of the memory as it can use.
-    pub fn choose(ranking: &Ranking, kind: Kind, memory: ByteSize) -> Self {
+    pub fn choose(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
         let (rows, columns) = (ranking.rows(), ranking.columns());
         if kind == Kind::PPositions && (columns > WIDEST || rows <= 2 || columns >= 40 * rows) {
             return Self::Thin;
@@ -38,12 +38,12 @@ impl Method {
 }
 
 /// The least memory and time that solving a box with rows ≤ columns takes.
-pub fn cost(ranking: &Ranking, kind: Kind) -> Cost {
+pub fn cost(ranking: &BoxRanks, kind: Kind) -> Cost {
     let shapes = ranking.total() as f64;
-    match Method::choose(ranking, kind, ByteSize(0)) {
-        Method::Thin => thin::cost(ranking),
-        Method::ThinValues => thin_values::cost(ranking),
-        Method::Tiles { .. } => {
+    match BoxSolver::choose(ranking, kind, ByteSize(0)) {
+        BoxSolver::Thin => thin::cost(ranking),
+        BoxSolver::ThinValues => thin_values::cost(ranking),
+        BoxSolver::Tiles { .. } => {
             let memory = TileNeeds::within(ranking, kind, ByteSize(0)).least();
             let work = if kind == Kind::Values {
                 shapes * (ranking.rows() * ranking.columns()) as f64 * 1e-10
@@ -66,7 +66,7 @@ pub fn expected_p_positions(board: Board) -> f64 {
 
 /// Smaller tiles suit the processor's caches and keep more threads busy. But they fix more rows,
 /// so that each P-position is scattered more often.
-fn fastest_tile_size(ranking: &Ranking, kind: Kind) -> u64 {
+fn fastest_tile_size(ranking: &BoxRanks, kind: Kind) -> u64 {
     let largest = if kind == Kind::Values { 1 << 19 } else { 1 << 23 };
     (ranking.total() / 64).clamp(largest / 32, largest)
 }
@@ -82,7 +82,7 @@ struct TileNeeds {
 
 impl TileNeeds {
     /// With the fastest size of tile that fits, or else with the one that needs the least.
-    fn within(ranking: &Ranking, kind: Kind, memory: ByteSize) -> Self {
+    fn within(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
         let fastest = fastest_tile_size(ranking, kind);
         let mut best = Self::of(ranking, kind, fastest);
         for divisor in [2, 4, 8] {
@@ -98,7 +98,7 @@ impl TileNeeds {
         self.buffers + FRAGMENTATION * self.least_cache
     }
 
-    fn of(ranking: &Ranking, kind: Kind, most_shapes: u64) -> Self {
+    fn of(ranking: &BoxRanks, kind: Kind, most_shapes: u64) -> Self {
         let shapes = ranking.total() as f64;
         let entries =
             if kind == Kind::Values { shapes } else { expected_p_positions(ranking.board()) };

@@ -27,14 +27,14 @@ mod window;
 use fearless_simd::Level;
 
 pub use self::live::LiveSearch;
-use self::method::Method;
+use self::method::BoxSolver;
 pub use self::method::{cost, expected_p_positions};
 pub use self::options::Options;
 pub use self::plan::search_cost;
 use self::tiling::Tiling;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::games::chomp::{Rank, Ranking};
+use crate::games::chomp::{BoxRanks, Rank};
 use crate::games::traits::{SharedKnown, Sink, Stretch};
 use crate::theory::Kind;
 
@@ -42,20 +42,20 @@ use crate::theory::Kind;
 ///
 /// What is known is copied, and the rest is solved on the threads of the current pool.
 pub fn solve_box(
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     kind: Kind,
     known: SharedKnown,
     budget: &Budget,
     output: &mut dyn Sink,
 ) -> Result<()> {
-    let method = Method::choose(ranking, kind, budget.memory());
+    let method = BoxSolver::choose(ranking, kind, budget.memory());
     solve_by(method, crate::base::vectors::level(), ranking, kind, known, budget, output)
 }
 
 fn solve_by(
-    method: Method,
+    method: BoxSolver,
     vectors: Level,
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     kind: Kind,
     known: SharedKnown,
     budget: &Budget,
@@ -75,12 +75,12 @@ fn solve_by(
     let known = if copy.end() == known_end { copy } else { known };
     let output = &mut NewRanksOnly { start, output };
     match method {
-        Method::Thin => thin::solve(ranking, &known, budget, output),
-        Method::Tiles { most_shapes, cache_bytes } => {
+        BoxSolver::Thin => thin::solve(ranking, &known, budget, output),
+        BoxSolver::Tiles { most_shapes, cache_bytes } => {
             let tiling = Tiling::new(ranking, most_shapes);
             schedule::solve(&tiling, kind, vectors, cache_bytes, known, budget, output)
         }
-        Method::ThinValues => thin_values::solve(ranking, &known, budget, output),
+        BoxSolver::ThinValues => thin_values::solve(ranking, &known, budget, output),
     }
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::subshapes::Subshapes;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::games::chomp::{Bite, Length, Rank, Ranking, Shape};
+use crate::games::chomp::{Bite, BoxRanks, Length, Rank, Shape};
 use crate::games::traits::{SharedKnown, Sink, Stretch, nothing_known};
 use crate::theory::{Kind, Nimber};
 
@@ -27,7 +27,7 @@ pub fn sieve_within(
     Ok(options)
 }
 
-pub fn ranks_in_box(shape: &Shape, ranking: &Ranking) -> Vec<(Rank, Bite)> {
+pub fn ranks_in_box(shape: &Shape, ranking: &BoxRanks) -> Vec<(Rank, Bite)> {
     option_ranks(shape, |row, length| ranking.weight(row, length))
 }
 
@@ -54,7 +54,7 @@ pub struct WinningBites {
 }
 
 impl WinningBites {
-    pub fn new(shape: &Shape, ranking: &Ranking) -> Self {
+    pub fn new(shape: &Shape, ranking: &BoxRanks) -> Self {
         let mut wanted = ranks_in_box(shape, ranking);
         wanted.sort_unstable_by(|a, b| b.cmp(a));
         Self { wanted, found: Vec::new() }

@@ -8,11 +8,11 @@ use bytesize::ByteSize;
 
 use super::cost;
 use super::memory_table::MemoryTable;
-use super::method::Method;
+use super::method::BoxSolver;
 use super::subshapes::{self, Subshapes};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
-use crate::games::chomp::{Board, Ranking, Shape};
+use crate::games::chomp::{Board, BoxRanks, Shape};
 use crate::theory::Kind;
 
 /// What the sieve of a box spends on its tables, in the optimistic seconds of a `Cost`.
@@ -24,9 +24,9 @@ const MOST_COUNTED_SQUARES: u64 = 1 << 20;
 
 /// How a shape is to be solved.
 pub enum Plan {
-    KeepBox(Ranking),
+    KeepBox(BoxRanks),
     /// The box's P-positions are too many to keep, but the thin sieve never reads them back.
-    StreamBox(Ranking),
+    StreamBox(BoxRanks),
     Within(Subshapes),
 }
 
@@ -38,7 +38,7 @@ impl Plan {
         budget.affords(subshapes::cost(shape, shapes_in_largest_rectangle(shape) / 1e5, kind))?;
         let within = Subshapes::new(shape);
         let own = subshapes::cost(shape, within.count() as f64, kind);
-        if let Some(ranking) = Ranking::new(shape.bounding_box()) {
+        if let Some(ranking) = BoxRanks::new(shape.bounding_box()) {
             let (kept, streamed) = (kept_cost(&ranking, kind), cost(&ranking, kind));
             let is_cheaper = kept.least_seconds < own.least_seconds;
             let spent = own.least_seconds + spent;
@@ -66,19 +66,19 @@ pub fn search_cost(shape: &Shape, kind: Kind) -> Cost {
         shapes_in_largest_rectangle(&shape).max(board.rows as f64 * board.columns as f64)
     };
     let own = subshapes::cost(&shape, count, kind);
-    let of_box = Ranking::new(board).map(|ranking| {
+    let of_box = BoxRanks::new(board).map(|ranking| {
         if is_thin(&ranking, kind) { cost(&ranking, kind) } else { kept_cost(&ranking, kind) }
     });
     let best = of_box.filter(|of_box| of_box.least_seconds < own.least_seconds).unwrap_or(own);
     Cost { least_seconds: MARGIN * best.least_seconds, ..best }
 }
 
-fn is_thin(ranking: &Ranking, kind: Kind) -> bool {
-    matches!(Method::choose(ranking, kind, ByteSize(0)), Method::Thin)
+fn is_thin(ranking: &BoxRanks, kind: Kind) -> bool {
+    matches!(BoxSolver::choose(ranking, kind, ByteSize(0)), BoxSolver::Thin)
 }
 
 /// The cost of solving a box into a table in memory.
-fn kept_cost(ranking: &Ranking, kind: Kind) -> Cost {
+fn kept_cost(ranking: &BoxRanks, kind: Kind) -> Cost {
     let Cost { memory, least_seconds } = cost(ranking, kind);
     let table = MemoryTable::expected_bytes(ranking, kind);
     Cost::new(memory.0 as f64 + table, least_seconds + BOX_SETUP_SECONDS)

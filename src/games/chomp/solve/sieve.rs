@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 use fearless_simd_macros::simd;
 
-use super::layout::{LINE_BITS, Layout, Line, Slot, insert};
+use super::layout::{LINE_BITS, Line, Slot, SlotLayout, insert};
 use crate::games::chomp::Length;
 
 #[inline(always)]
@@ -29,7 +29,7 @@ pub fn unite<S: Simd>(simd: S, lines: &mut [Line], others: &[Line]) {
 /// In rank order that only appends copies of the set's own end: whole lines as long as those
 /// ends are more than a leaf, then pieces of the last line.
 #[inline(always)]
-pub fn widen<S: Simd>(simd: S, layout: &Layout, rows: usize, width: Length, set: &mut [Line]) {
+pub fn widen<S: Simd>(simd: S, layout: &SlotLayout, rows: usize, width: Length, set: &mut [Line]) {
     let level = &layout.levels[rows];
     let (leaf_rows, mut end) = (level.leaf_rows[width], level.lines[width]);
     for level in layout.levels[leaf_rows..rows].iter().rev() {
@@ -57,7 +57,7 @@ pub fn widen<S: Simd>(simd: S, layout: &Layout, rows: usize, width: Length, set:
 }
 
 pub struct Sieve<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a SlotLayout,
     /// The P-positions found so far, ascending.
     pub found: &'a mut Vec<Slot>,
 }

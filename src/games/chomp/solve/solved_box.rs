@@ -9,13 +9,13 @@ use super::options::{Options, ranks_in_box};
 use super::solve_box;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::games::chomp::{Rank, Ranking, Shape};
+use crate::games::chomp::{BoxRanks, Rank, Shape};
 use crate::games::traits::{Known, SharedKnown, SolvedTable};
 use crate::theory::{Kind, Nimber};
 
 /// The shapes that it is asked about have rows ≤ columns.
 pub struct SolvedBox {
-    pub ranking: Ranking,
+    pub ranking: BoxRanks,
     pub kind: Kind,
     pub memory: ByteSize,
     table: MemoryTable,
@@ -24,7 +24,7 @@ pub struct SolvedBox {
 impl SolvedBox {
     /// What was solved, and whether that went on to the end.
     pub fn solve(
-        ranking: Ranking,
+        ranking: BoxRanks,
         kind: Kind,
         known: SharedKnown,
         budget: &Budget,

@@ -12,10 +12,10 @@ use super::layout::clipped;
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
 use crate::base::threads;
-use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::games::chomp::{BoxRanks, Length, Rank, next_shape};
 use crate::games::traits::{Chunk, SharedKnown, Sink, Stretch};
 
-pub fn cost(ranking: &Ranking) -> Cost {
+pub fn cost(ranking: &BoxRanks) -> Cost {
     let (rows, columns) = (ranking.rows(), ranking.columns());
     let steps = ranking.count(rows - 1, columns) as f64;
     let sheets =
@@ -73,7 +73,7 @@ impl Sheet {
 const BATCH: usize = 1 << 14;
 
 struct Thin<'a> {
-    ranking: &'a Ranking,
+    ranking: &'a BoxRanks,
     /// All rows but the last two.
     fixed: Vec<Length>,
     /// For each fixed row, by the rank of the fixed rows below it: what wins by a bite in that row.
@@ -83,7 +83,7 @@ struct Thin<'a> {
 }
 
 pub fn solve(
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     known: &SharedKnown,
     budget: &Budget,
     output: &mut dyn Sink,

@@ -8,7 +8,7 @@
 use super::layout::clipped;
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
-use crate::games::chomp::{Length, Rank, Ranking, next_shape};
+use crate::games::chomp::{BoxRanks, Length, Rank, next_shape};
 use crate::games::traits::{SharedKnown, Sink, Stretch};
 
 /// Values that are passed on at once.
@@ -16,12 +16,12 @@ const BATCH: Rank = 1 << 14;
 const WORD: usize = u64::BITS as usize;
 
 /// The words of one set: a count of its leading full words, and then its bits.
-fn words_in_set(ranking: &Ranking) -> usize {
+fn words_in_set(ranking: &BoxRanks) -> usize {
     // No value is as large as the number of squares.
     2 + ranking.rows() * ranking.columns() / WORD
 }
 
-pub fn cost(ranking: &Ranking) -> Cost {
+pub fn cost(ranking: &BoxRanks) -> Cost {
     let sets: f64 =
         (0..ranking.rows()).map(|below| ranking.count(below, ranking.columns()) as f64).sum();
     let words = words_in_set(ranking) as f64;
@@ -40,7 +40,7 @@ struct Reached {
 
 impl Reached {
     /// For a row that is still empty.
-    fn new(ranking: &Ranking, rows_below: usize) -> Self {
+    fn new(ranking: &BoxRanks, rows_below: usize) -> Self {
         let (sets, words_in_set) =
             (ranking.count(rows_below, ranking.columns()), words_in_set(ranking));
         let mut words = Vec::with_capacity(sets as usize * words_in_set);
@@ -56,7 +56,7 @@ impl Reached {
     }
 
     /// The row has grown to this length, so those below it may now be as long.
-    fn grow(&mut self, ranking: &Ranking, length: Length) {
+    fn grow(&mut self, ranking: &BoxRanks, length: Length) {
         self.next = 0;
         if self.rows_below == 0 {
             return;
@@ -100,7 +100,7 @@ fn mex(rows: &[Reached]) -> u32 {
 }
 
 pub fn solve(
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     known: &SharedKnown,
     budget: &Budget,
     output: &mut dyn Sink,
@@ -133,7 +133,7 @@ pub fn solve(
 /// The other rows start again with each width.
 fn restore(
     first: &mut Reached,
-    ranking: &Ranking,
+    ranking: &BoxRanks,
     known: &SharedKnown,
     budget: &Budget,
 ) -> Result<Length> {

@@ -7,15 +7,15 @@
 
 use std::ops::Range;
 
-use super::layout::{Layout, Slot};
-use crate::games::chomp::{Length, Rank, Ranking};
+use super::layout::{Slot, SlotLayout};
+use crate::games::chomp::{BoxRanks, Length, Rank};
 
 /// Tiles are numbered in rank order.
 pub type TileIndex = usize;
 
 pub struct Tiling<'a> {
-    pub ranking: &'a Ranking,
-    pub layout: Layout,
+    pub ranking: &'a BoxRanks,
+    pub layout: SlotLayout,
     /// For each number of free rows, the greatest width of a tile.
     widths: Vec<Length>,
     /// `counts[k][w]` is the number of tiles in box(k, w).
@@ -32,7 +32,7 @@ pub struct Tile {
 
 impl<'a> Tiling<'a> {
     /// A tile has at most `most_shapes` shapes, except that the last row is always free.
-    pub fn new(ranking: &'a Ranking, most_shapes: u64) -> Self {
+    pub fn new(ranking: &'a BoxRanks, most_shapes: u64) -> Self {
         let (mut widths, mut counts) = (Vec::new(), Vec::<Vec<usize>>::new());
         for rows in 0..=ranking.rows() {
             let fits = |&width: &Length| rows <= 1 || ranking.count(rows, width) <= most_shapes;
@@ -44,7 +44,7 @@ impl<'a> Tiling<'a> {
             widths.push(widest);
             counts.push(level);
         }
-        Self { ranking, layout: Layout::new(ranking, &widths), widths, counts }
+        Self { ranking, layout: SlotLayout::new(ranking, &widths), widths, counts }
     }
 
     pub fn count(&self) -> usize {

@@ -7,7 +7,7 @@ use crate::games::chomp::{Chomp, next_shape};
 use crate::games::traits::{Chunk, Known, nothing_known};
 use crate::testing::{every_vector_level, on_threads, plain_solver, seeded};
 
-fn plainly_solved(ranking: &Ranking, kind: Kind) -> Entries {
+fn plainly_solved(ranking: &BoxRanks, kind: Kind) -> Entries {
     let (mut plain, mut lengths) = (plain_solver(), vec![0; ranking.rows()]);
     let mut entries = vec![(0, Nimber::ZERO)];
     while next_shape(&mut lengths, ranking.columns()) {
@@ -20,8 +20,8 @@ fn plainly_solved(ranking: &Ranking, kind: Kind) -> Entries {
 }
 
 fn run(
-    method: Method,
-    ranking: &Ranking,
+    method: BoxSolver,
+    ranking: &BoxRanks,
     known: SharedKnown,
     output: &mut PlainTable,
 ) -> Result<()> {
@@ -34,10 +34,11 @@ fn run(
 fn every_method_tile_size_and_vector_level_matches_the_plain_solver() {
     for (rows, columns) in [(1, 1), (1, 9), (2, 70), (3, 34), (5, 11), (8, 8)] {
         let ranking = ranking(rows, columns);
-        for (kind, other) in [(Kind::PPositions, Method::Thin), (Kind::Values, Method::ThinValues)]
+        for (kind, other) in
+            [(Kind::PPositions, BoxSolver::Thin), (Kind::Values, BoxSolver::ThinValues)]
         {
             let expected = plainly_solved(&ranking, kind);
-            let tiles = |most_shapes| Method::Tiles { most_shapes, cache_bytes: usize::MAX };
+            let tiles = |most_shapes| BoxSolver::Tiles { most_shapes, cache_bytes: usize::MAX };
             for method in [1, 40, 700, 5000, 1 << 20].map(tiles).into_iter().chain([other]) {
                 for vectors in every_vector_level() {
                     let (mut table, budget) = (PlainTable::new(kind), Budget::unlimited());
@@ -83,7 +84,7 @@ fn a_small_cache_reads_tiles_back_and_a_large_one_does_not() {
     assert_eq!(expected.reads(), 0);
     for threads in [1, 3] {
         let mut table = PlainTable::new(Kind::PPositions);
-        let method = Method::Tiles { most_shapes: 9000, cache_bytes: 10_000 };
+        let method = BoxSolver::Tiles { most_shapes: 9000, cache_bytes: 10_000 };
         on_threads(threads, || run(method, &ranking, nothing_known(), &mut table)).unwrap();
         assert!(table.entries == expected.entries);
         assert!(table.reads() > ranking.total() / BLOCK);
@@ -96,8 +97,13 @@ fn a_resumed_box_reads_only_the_tiles_that_it_needs() {
     let whole = solved(&ranking, Kind::PPositions);
     let mut table = whole.cut_to(ranking.total() - 1);
     let known = Arc::new(table.clone());
-    run(Method::Tiles { most_shapes: 2000, cache_bytes: usize::MAX }, &ranking, known, &mut table)
-        .unwrap();
+    run(
+        BoxSolver::Tiles { most_shapes: 2000, cache_bytes: usize::MAX },
+        &ranking,
+        known,
+        &mut table,
+    )
+    .unwrap();
     assert!(table.entries == whole.entries);
     assert!(table.reads() < ranking.total() / BLOCK / 2);
 }
@@ -119,7 +125,7 @@ fn a_failed_read_ends_every_thread_with_its_error() {
     let ranking = ranking(9, 10);
     let mut table = solved(&ranking, Kind::PPositions).cut_to(ranking.total() / 2);
     let known = Arc::new(Unreadable(table.end));
-    let method = Method::Tiles { most_shapes: 2000, cache_bytes: usize::MAX };
+    let method = BoxSolver::Tiles { most_shapes: 2000, cache_bytes: usize::MAX };
     let failed = on_threads(3, || run(method, &ranking, known, &mut table));
     assert_eq!(failed.unwrap_err().to_string(), "unreadable");
 }
@@ -140,9 +146,9 @@ proptest! {
         let fresh = solved(&ranking, if values { Kind::Values } else { Kind::PPositions });
         let cut = |share: f64| fresh.cut_to((ranking.total() as f64 * share) as Rank);
         let method = if tile_bits < 11 {
-            if values { Method::ThinValues } else { Method::Thin }
+            if values { BoxSolver::ThinValues } else { BoxSolver::Thin }
         } else {
-            Method::Tiles { most_shapes: 1_u64 << tile_bits, cache_bytes }
+            BoxSolver::Tiles { most_shapes: 1_u64 << tile_bits, cache_bytes }
         };
         let (known, mut table) = (Arc::new(cut(known_share)), cut(pushed_share));
         on_threads(threads, || run(method, &ranking, known, &mut table)).unwrap();

@@ -105,7 +105,7 @@ fn a_search_starts_from_a_stored_box() {
 fn kept_boxes_give_way_to_a_search_that_needs_their_memory() {
     let (mut search, budget) = (LiveSearch::default(), within_memory(1_500_000));
     for board in [Board::new(4, 200), Board::new(3, 1700)] {
-        let none = |_: &Ranking| nothing_known();
+        let none = |_: &BoxRanks| nothing_known();
         search.options(&Shape::full(board), Kind::PPositions, none, &budget).unwrap();
         assert_eq!(kept_boxes(&search), [board]);
     }
@@ -115,7 +115,7 @@ fn kept_boxes_give_way_to_a_search_that_needs_their_memory() {
 fn a_shape_with_long_arms_costs_only_what_it_holds() {
     // Its bounding box has more than 10^100 shapes.
     let shape = Shape::from_lengths(&[&[200, 4, 3][..], &[1; 196]].concat());
-    let (none, budget) = (|_: &Ranking| nothing_known(), within_memory(200_000));
+    let (none, budget) = (|_: &BoxRanks| nothing_known(), within_memory(200_000));
     let winning = LiveSearch::default().options(&shape, Kind::PPositions, none, &budget).unwrap();
     assert!(!winning.is_empty());
     let turned = winning_bites(&shape.transposed());
@@ -128,7 +128,7 @@ fn a_shape_with_long_arms_costs_only_what_it_holds() {
 #[test]
 fn a_shape_that_is_out_of_reach_is_refused_untried_with_a_larger_estimate() {
     let shape = Shape::from_lengths(&[&[40][..], &[16; 15]].concat());
-    let (budget, start) = (Budget::start(Limits::default()), |_: &Ranking| unreachable!());
+    let (budget, start) = (Budget::start(Limits::default()), |_: &BoxRanks| unreachable!());
     let refused = LiveSearch::default().options(&shape, Kind::PPositions, start, &budget);
     assert!(refused.is_err() && budget.check().is_ok());
     assert!((30.0..1000.0).contains(&search_cost(&shape, Kind::PPositions).least_seconds));

@@ -82,12 +82,12 @@ impl Sink for PlainTable {
     }
 }
 
-fn ranking(rows: u64, columns: u64) -> Ranking {
-    Ranking::new(crate::games::chomp::Board::new(rows, columns)).unwrap()
+fn ranking(rows: u64, columns: u64) -> BoxRanks {
+    BoxRanks::new(crate::games::chomp::Board::new(rows, columns)).unwrap()
 }
 
 /// A box, solved as a build would solve it.
-fn solved(ranking: &Ranking, kind: Kind) -> PlainTable {
+fn solved(ranking: &BoxRanks, kind: Kind) -> PlainTable {
     let mut table = PlainTable::new(kind);
     solve_box(ranking, kind, nothing_known(), &Budget::unlimited(), &mut table).unwrap();
     assert_eq!(table.end, ranking.total());

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use super::batched::{self, Mode};
-use super::strided::{Method, Strided};
+use super::strided::{GuessMethod, Strided};
 use super::{Index, Mask, Small, Space};
 use crate::base::budget::Budget;
 use crate::base::race::{Race, Stopwatch};
@@ -11,7 +11,7 @@ use crate::base::race::{Race, Stopwatch};
 /// The kernels, with what they have learnt about a game.
 pub struct Kernels {
     modes: Race<Mode>,
-    methods: Race<Method>,
+    methods: Race<GuessMethod>,
     /// With the mask and the ceiling that it was made for.
     strided: Option<(Mask, usize, Strided)>,
     /// A heap that the strided kernel could not do.
@@ -22,7 +22,7 @@ impl Kernels {
     pub fn new() -> Self {
         Self {
             modes: Race::new(Mode::Sparse, Mode::Dense),
-            methods: Race::new(Method::Sliced, Method::Marked),
+            methods: Race::new(GuessMethod::Sliced, GuessMethod::Marked),
             strided: None,
             obstacle: None,
         }

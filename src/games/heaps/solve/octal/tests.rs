@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use proptest::prelude::*;
 
 use super::batched::Mode;
-use super::strided::{Method, Strided};
+use super::strided::{GuessMethod, Strided};
 use super::*;
 use crate::base::error::Result;
 use crate::base::race::Race;
@@ -125,7 +125,7 @@ fn the_strided_kernel_matches_the_recurrence() {
         at_every_level_and_thread_count(|vectors| {
             let space = space_of(name, &expected[..start], vectors);
             assert!(Strided::can_start(&space, start, expected.len()), "{name}");
-            for method in [Method::Marked, Method::Sliced] {
+            for method in [GuessMethod::Marked, GuessMethod::Sliced] {
                 let mut values = expected[..start].to_vec();
                 let mut kernel = Strided::new(&space, &values);
                 let (mut race, budget) = (Race::new(method, method), Budget::unlimited());
@@ -145,7 +145,7 @@ fn the_strided_kernel_stops_before_the_published_rare_heap_of_grundys_game() {
     assert_eq!(truth[82_860], 108);
     assert_eq!(space_of("grundy", &truth, Level::new()).rare.len(), 1273);
     at_every_level_and_thread_count(|vectors| {
-        for method in [Method::Marked, Method::Sliced] {
+        for method in [GuessMethod::Marked, GuessMethod::Sliced] {
             let mut values = truth[..80_000].to_vec();
             let (space, mut race) =
                 (space_of("grundy", &values, vectors), Race::new(method, method));

@@ -38,7 +38,8 @@ impl BitPattern {
         }
         let modulus =
             Some(step >> step.trailing_zeros()).filter(|&odd| odd < ODD_PART_LIMIT).unwrap_or(1);
-        let mut search = Search { first, modulus, free: self.free & !low, residues: [1; 65] };
+        let mut search =
+            PatternSearch { first, modulus, free: self.free & !low, residues: [1; 65] };
         for bit in 0..64 {
             let (below, shift) = (search.residues[bit], (search.free & 1 << bit) % modulus);
             search.residues[bit + 1] =
@@ -48,7 +49,7 @@ impl BitPattern {
     }
 }
 
-struct Search {
+struct PatternSearch {
     first: u64,
     modulus: u64,
     free: u64,
@@ -56,7 +57,7 @@ struct Search {
     residues: [u64; 65],
 }
 
-impl Search {
+impl PatternSearch {
     /// The least fitting number that adds only free bits below `bits` to `chosen`.
     fn least(&self, chosen: u64, bits: u32) -> Option<u64> {
         let open = self.free & !u64::MAX.unbounded_shl(bits);

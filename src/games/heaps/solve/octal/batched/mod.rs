@@ -20,7 +20,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
-use self::search::Search;
+use self::search::GapSearch;
 use self::tile::{PIECE, PIECES, TILE, Tile};
 use super::marks::{self, LANES, Source, insert};
 use super::{Index, Part, Small, Space};
@@ -54,7 +54,7 @@ pub fn extend(space: &Space, mode: Mode, values: &mut Vec<Small>, count: Index) 
     let batch = Batch::new(space, mode, values, near);
     let firsts: Vec<Index> = (start..end).step_by(GROUP).collect();
     let search = |&first: &Index| batch.search(values, first..end.min(first + GROUP));
-    let groups: Vec<Vec<Search>> =
+    let groups: Vec<Vec<GapSearch>> =
         threads::run(|| firsts.par_iter().with_max_len(1).map(search).collect());
     for mut search in groups.into_iter().flatten() {
         let value = batch.finish(values, &mut search);
@@ -128,7 +128,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Searches as far as is possible without the values of the batch.
-    fn search(&self, values: &[Small], heaps: Range<Index>) -> Vec<Search> {
+    fn search(&self, values: &[Small], heaps: Range<Index>) -> Vec<GapSearch> {
         let Space { splits, ceiling, .. } = self.space;
         let round = self.tiles * splits.takes.len();
         let sets = self.mark(values, heaps.clone());
@@ -138,9 +138,9 @@ impl<'a> Batch<'a> {
             // The tiles end short of the middle of the group's first heap.
             let middle = self.scanned_parts(heaps.start - splits.most_taken()).end;
             splits.for_each(values, heap, middle..heap, mark);
-            Search::new(heap, seen, *ceiling, &self.decided[heap % 2], round)
+            GapSearch::new(heap, seen, *ceiling, &self.decided[heap % 2], round)
         };
-        let mut searches: Vec<Search> = heaps.clone().zip(sets).map(start_search).collect();
+        let mut searches: Vec<GapSearch> = heaps.clone().zip(sets).map(start_search).collect();
         self.scan(values, &mut searches);
         searches
     }
@@ -180,7 +180,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The value of the next heap, which `search` belongs to.
-    fn finish(&self, values: &[Small], search: &mut Search) -> Small {
+    fn finish(&self, values: &[Small], search: &mut GapSearch) -> Small {
         let (splits, heap) = (&self.space.splits, search.heap);
         let (parts, least) = (1..heap - self.start + 1, search.least());
         // Most often no move reaches the least missing value, and that is quick to see.
@@ -204,7 +204,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Scans until every search is settled. They are for consecutive heaps, and at the same step.
-    fn scan(&self, values: &[Small], searches: &mut [Search]) {
+    fn scan(&self, values: &[Small], searches: &mut [GapSearch]) {
         dispatch!(self.space.splits.vectors, simd => match self.space.ceiling {
             ..=0x100 => self.scan_nibbles::<_, 2>(simd, values, searches),
             0x101..=0x1000 => self.scan_nibbles::<_, 3>(simd, values, searches),
@@ -217,11 +217,11 @@ impl<'a> Batch<'a> {
         &self,
         simd: S,
         values: &[Small],
-        searches: &mut [Search],
+        searches: &mut [GapSearch],
     ) {
         let takes = &self.space.splits.takes;
         let (first, mut step) = (searches[0].heap, searches[0].steps);
-        let mut open: Vec<&mut Search> = searches.iter_mut().collect();
+        let mut open: Vec<&mut GapSearch> = searches.iter_mut().collect();
         let mut tile = Tile::<NIBBLES>::new();
         loop {
             open.retain(|search| !search.is_settled());

@@ -10,7 +10,7 @@ use crate::games::heaps::solve::octal::marks::{Bitmap, insert, next_missing};
 /// Stands in a slot for which no value is left.
 const EMPTY: Small = Small::MAX;
 
-pub struct Search {
+pub struct GapSearch {
     pub heap: Index,
     /// The values that are known to be reached.
     seen: Vec<u64>,
@@ -30,7 +30,7 @@ pub struct Search {
     settled_at: usize,
 }
 
-impl Search {
+impl GapSearch {
     /// The `decided` values need no scan: they are absent unless they have been `seen`.
     pub fn new(
         heap: Index,

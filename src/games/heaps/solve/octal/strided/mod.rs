@@ -47,7 +47,7 @@ type Lanes = [[u64; 8]; BLOCKS];
 
 /// The two ways to guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum GuessMethod {
     Marked,
     Sliced,
 }
@@ -75,7 +75,7 @@ impl Guesser {
 pub struct Strided {
     planes: Planes,
     certifier: Certifier,
-    guesser: Option<(Method, Guesser)>,
+    guesser: Option<(GuessMethod, Guesser)>,
     /// The values that the last call computed past its result, and the heap of the first.
     /// `None` if the planes and the guesser are out of date.
     ahead: Option<(Index, Vec<Small>)>,
@@ -119,7 +119,7 @@ impl Strided {
     pub fn extend(
         &mut self,
         space: &Space,
-        race: &mut Race<Method>,
+        race: &mut Race<GuessMethod>,
         values: &mut Vec<Small>,
         count: Index,
         budget: &Budget,
@@ -154,16 +154,16 @@ impl Strided {
     fn advance(
         &mut self,
         space: &Space,
-        race: &mut Race<Method>,
+        race: &mut Race<GuessMethod>,
         values: &mut Vec<Small>,
     ) -> Result<(), Index> {
         let Self { planes, certifier, guesser, certified, .. } = self;
-        let method = if SlicedGuesser::suits(space) { race.runner() } else { Method::Marked };
+        let method = if SlicedGuesser::suits(space) { race.runner() } else { GuessMethod::Marked };
         let clock = Stopwatch::start();
         guesser.take_if(|(current, _)| *current != method);
         let (_, guesser) = guesser.get_or_insert_with(|| match method {
-            Method::Marked => (method, Guesser::Marked(MarkedGuesser::new(space, values))),
-            Method::Sliced => {
+            GuessMethod::Marked => (method, Guesser::Marked(MarkedGuesser::new(space, values))),
+            GuessMethod::Sliced => {
                 (method, Guesser::Sliced(SlicedGuesser::new(space, values, planes).into()))
             }
         });
