@@ -95,6 +95,11 @@ impl<'a> Context<'a> {
         Self { budget, ..self }
     }
 
+    /// The same, except that no new search starts.
+    pub fn without_search(self) -> Self {
+        self.with(self.effort.min(Effort::Recall))
+    }
+
     pub fn may_search(self) -> bool {
         self.effort == Effort::Search
     }

@@ -28,6 +28,16 @@ pub struct Evaluator<G: Game> {
     seconds_searched: f64,
 }
 
+/// A question about one state, and what may be used to answer it.
+#[derive(Clone)]
+pub struct Ask<'a, G: Game> {
+    pub state: &'a G::State,
+    pub question: Question,
+    pub context: Context<'a>,
+}
+
+impl<G: Game> Copy for Ask<'_, G> {}
+
 impl<G: Member> Evaluator<G> {
     pub fn new(rules: &G, files: &DatabaseList, sources: Sources, budget: &Budget) -> Result<Self> {
         let files = if sources == Sources::Auto { files.clone() } else { files.without_starter() };
@@ -89,79 +99,54 @@ impl<G: Member> Evaluator<G> {
         Error::Conflict(format!("the databases and the rules disagree on {component}"))
     }
 
-    pub(super) fn by_formula(
-        &mut self,
-        state: &G::State,
-        _: Question,
-        context: Context<'_>,
-    ) -> Result<Finding> {
+    pub(super) fn by_formula(&mut self, ask: Ask<'_, G>) -> Result<Finding> {
         let Some(formula) = self.rules.extras().formula else { return Ok(Finding::default()) };
-        Ok(Finding::new(formula.fact(state, context.budget)?, Source::Formula))
+        Ok(Finding::new(formula.fact(ask.state, ask.context.budget)?, Source::Formula))
     }
 
-    pub(super) fn in_table_or_its_period(
-        &mut self,
-        state: &G::State,
-        question: Question,
-        _: Context<'_>,
-    ) -> Result<Finding> {
+    pub(super) fn in_table_or_its_period(&mut self, ask: Ask<'_, G>) -> Result<Finding> {
         if let Some(table) = self.rules.extras().own_table {
-            return Ok(Finding::new(table.fact(state)?, self.own_source()));
+            return Ok(Finding::new(table.fact(ask.state)?, self.own_source()));
         }
         let Some(tables) = &mut self.tables else { return Ok(Finding::default()) };
-        let (fact, is_by_period) = tables.fact(state, question)?;
+        let (fact, is_by_period) = tables.fact(ask.state, ask.question)?;
         Ok(Finding::new(fact, Source::of_table(is_by_period)))
     }
 
-    pub(super) fn in_saved_positions(
-        &mut self,
-        state: &G::State,
-        _: Question,
-        _: Context<'_>,
-    ) -> Result<Finding> {
-        let fact = self.saved_record(state)?.map(|record| record.fact());
+    pub(super) fn in_saved_positions(&mut self, ask: Ask<'_, G>) -> Result<Finding> {
+        let fact = self.saved_record(ask.state)?.map(|record| record.fact());
         Ok(Finding::new(fact.unwrap_or_default(), Source::Database))
     }
 
-    pub(super) fn by_a_known_winning_move(
-        &mut self,
-        state: &G::State,
-        _: Question,
-        _: Context<'_>,
-    ) -> Result<Finding> {
-        let step = self.rules.extras().formula.and_then(|formula| formula.some_winning_move(state));
+    pub(super) fn by_a_known_winning_move(&mut self, ask: Ask<'_, G>) -> Result<Finding> {
+        let step =
+            self.rules.extras().formula.and_then(|formula| formula.some_winning_move(ask.state));
         Ok(step.map(|_| Finding::new(Fact::WON, Source::Formula)).unwrap_or_default())
     }
 
-    pub(super) fn by_search(
-        &mut self,
-        state: &G::State,
-        question: Question,
-        context: Context<'_>,
-    ) -> Result<Finding> {
-        if context.effort == Effort::Stored {
+    pub(super) fn by_search(&mut self, ask: Ask<'_, G>) -> Result<Finding> {
+        if ask.context.effort == Effort::Stored {
             return Ok(Finding::default());
         }
-        let mut fact = self.searcher().recall(state)?;
-        if context.may_search() && !question.is_answered_by(fact) {
-            context.begin_search()?;
+        let mut fact = self.searcher().recall(ask.state)?;
+        if ask.context.may_search() && !ask.question.is_answered_by(fact) {
+            ask.context.begin_search()?;
             fact = self.search(|searcher, stored| {
-                searcher.search(state, question, stored, context.budget)
+                searcher.search(ask.state, ask.question, stored, ask.context.budget)
             })?;
         }
-        Ok(Finding { is_searched: true, ..Finding::new(fact, self.search_source(state)) })
+        Ok(Finding { is_searched: true, ..Finding::new(fact, self.search_source(ask.state)) })
     }
 
     /// A search that a limit has stopped may still have found something, such as who wins.
     pub(super) fn salvage(
         &mut self,
-        state: &G::State,
+        ask: Ask<'_, G>,
         finding: Finding,
         stop: Stop,
-        context: Context<'_>,
     ) -> Result<Finding> {
-        let recall = context.with(context.effort.min(Effort::Recall));
-        let found = Lookup::within_limits(self.by_search(state, Question::Value, recall))?.found();
+        let recall = ask.context.without_search();
+        let found = Lookup::within_limits(self.by_search(Ask { context: recall, ..ask }))?.found();
         let finding = found.and_then(|found| finding.and(found)).unwrap_or(finding);
         Ok(Finding { stop: Some(stop), is_searched: false, ..finding })
     }
@@ -184,18 +169,10 @@ impl<G: Member> Evaluator<G> {
         context: Context<'_>,
         visit: Visit<'_, G::Move>,
     ) -> Result<Option<Source>> {
-        if let Some(table) = self.rules.extras().own_table.filter(|table| table.has_cycle()) {
-            // An option without a finite value is not the target, and no search could give it one.
-            for (count, step) in (0..).zip(self.rules.moves(state, context.budget)) {
-                context.budget.check_at(count)?;
-                let step = step?;
-                let option: Result<Fact> =
-                    self.rules.after(state, &step).iter().map(|part| table.fact(part)).sum();
-                if option? == Fact::Is(target) && !visit(step) {
-                    break;
-                }
-            }
-            return Ok(Some(self.own_source()));
+        if let Some(table) = self.rules.extras().own_table {
+            return Ok(table
+                .moves_to(state, target, context.budget, visit)?
+                .then_some(self.own_source()));
         }
         let Some(tables) = &mut self.tables else { return Ok(None) };
         Ok(tables.moves_to(state, target, context.budget, visit)?.map(Source::of_table))

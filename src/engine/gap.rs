@@ -13,7 +13,7 @@ use crate::theory::Kind;
 pub struct Gap {
     missing: String,
     stop: Option<Stop>,
-    pub(crate) remedy: Option<Remedy>,
+    pub(crate) remedy: Option<Box<Remedy>>,
     /// What a search would need, if its game can say.
     pub(crate) search: Option<Cost>,
 }
@@ -47,7 +47,7 @@ impl Gap {
     }
 
     pub(crate) fn with_remedy(self, remedy: Option<Remedy>) -> Self {
-        Self { remedy, ..self }
+        Self { remedy: remedy.map(Box::new), ..self }
     }
 
     pub(super) fn with_search(self, search: Option<Cost>) -> Self {

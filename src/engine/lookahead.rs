@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Context, Effort, Finding, Lookup, Session, Source};
+use super::{Context, Finding, Lookup, Session, Source};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::traits::{Question, Visit};
@@ -59,7 +59,7 @@ impl Lookahead {
         mut visit: impl FnMut(Move, Finding) -> bool,
     ) -> Result<bool> {
         let budget = self.budget.get_or_insert_with(|| context.budget.extended_to(GRACE)).clone();
-        let context = context.with(context.effort.min(Effort::Recall)).within(&budget);
+        let context = context.without_search().within(&budget);
         let question = if rest.fact() == Fact::LOST { Question::OUTCOME } else { Question::Value };
         let weight = 1 + (component.state().to_string().len() / CHARACTERS_PER_MOVE) as u64;
         for step in component.moves(&budget) {

@@ -1,7 +1,7 @@
 //! The idea of nimbase: formula, period, table, one move ahead, search. The first that suffices
 //! gives the answer, and if none does, the answer says why it is unknown.
 
-use super::evaluator::{Evaluator, Resuming};
+use super::evaluator::{Ask, Evaluator, Resuming};
 use super::sum::Sum;
 use super::{Answer, Context, Effort, Finding, Lookup, Query, Session, Source, cycles, misere};
 use crate::base::error::{Error, Result};
@@ -66,11 +66,11 @@ impl<G: Member> Evaluator<G> {
             Self::by_a_known_winning_move,
             Self::by_search,
         ];
-        let mut finding = Finding::default();
+        let (ask, mut finding) = (Ask { state, question, context }, Finding::default());
         for method in methods {
-            match method(self, state, question, context) {
+            match method(self, ask) {
                 Ok(more) => finding = finding.and(more).ok_or_else(|| self.contradiction(state))?,
-                Err(Error::Stopped(stop)) => return self.salvage(state, finding, stop, context),
+                Err(Error::Stopped(stop)) => return self.salvage(ask, finding, stop),
                 Err(failure) => return Err(failure),
             }
             if question.is_answered_by(finding.fact) {
@@ -107,8 +107,7 @@ impl<G: Member> Evaluator<G> {
     }
 }
 
-type Method<G> =
-    fn(&mut Evaluator<G>, &<G as Game>::State, Question, Context<'_>) -> Result<Finding>;
+type Method<G> = fn(&mut Evaluator<G>, Ask<'_, G>) -> Result<Finding>;
 
 /// It gives its source if it knew all the moves that were wanted.
 type MoveMethod<G> = fn(

@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Ask, Evaluator};
 use super::findings::{Findings, Unsaved, saved_text};
 use super::{Context, Effort, Finding, Lookup, MisereSolver, Source, Sources};
 use crate::base::budget::{Budget, Cost};
@@ -227,9 +227,10 @@ impl Session {
     pub fn stored_value(&mut self, context: Context<'_>, of: &Component) -> Result<Option<Nimber>> {
         let finding = with_component!(of, |rules, state| {
             self.ask(rules, context.with(Effort::Stored), |evaluator, context| {
-                match evaluator.in_table_or_its_period(state, Question::Value, context)? {
+                let ask = Ask { state, question: Question::Value, context };
+                match evaluator.in_table_or_its_period(ask)? {
                     stored if stored.fact.value().is_some() => Ok(stored),
-                    _ => evaluator.in_saved_positions(state, Question::Value, context),
+                    _ => evaluator.in_saved_positions(ask),
                 }
             })
         })?;
@@ -260,7 +261,7 @@ impl Session {
         if let Lookup::Found(source) = listed
             && keeps_moves
         {
-            let recall = context.with(context.effort.min(Effort::Recall));
+            let recall = context.without_search();
             let finding = self.find(recall, of, Question::OUTCOME)?;
             let list = MoveRecords { target: target.0, is_whole, moves };
             self.note(of, Finding { source: Some(source), ..finding }, Some(list));

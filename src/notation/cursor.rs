@@ -17,7 +17,9 @@ impl<'a> Cursor<'a> {
 
     /// What is left, after any spaces.
     pub fn rest(&mut self) -> &'a str {
-        self.take_while(is_space);
+        if !self.rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            self.take_while(is_space);
+        }
         self.rest
     }
 

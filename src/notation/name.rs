@@ -30,7 +30,12 @@ pub fn read_word(cursor: &mut Cursor<'_>) -> String {
     {
         *cursor = ahead;
     }
-    cursor.since(start).to_lowercase().replace(['\'', '’'], "").replace('_', "-")
+    let word = cursor.since(start).to_lowercase();
+    if word.is_ascii() && !word.contains(['\'', '_']) {
+        word
+    } else {
+        word.replace(['\'', '’'], "").replace('_', "-")
+    }
 }
 
 /// The known word that is most like `word`, if any is like it.

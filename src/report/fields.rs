@@ -188,7 +188,7 @@ impl Serialize for Report {
                 .then_some(answer.remoteness.map(JsonRemoteness)),
             finite_options: answer.finite_options.as_deref().map(numbers),
             explanation: (explanation.is_some() || !is_text).then_some(explanation.as_deref()),
-            unknown: self.advice.as_ref().map(Text),
+            unknown: self.advice.as_deref().map(Text),
         };
         object.serialize(serializer)
     }

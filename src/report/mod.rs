@@ -37,7 +37,7 @@ pub struct Report {
     /// The work behind the answer, if the query asked to [explain](Query::explain) it.
     pub explanation: Option<String>,
     /// What it would take to close the answer's gap.
-    pub(crate) advice: Option<Advice>,
+    pub(crate) advice: Option<Box<Advice>>,
     pub(crate) play: Play,
     pub(crate) choice: MoveChoice,
     /// Whether the remoteness was asked for.
@@ -47,7 +47,7 @@ pub struct Report {
 impl Report {
     /// Why something that was asked for is unknown, and roughly what it would take, in a sentence.
     pub fn unknown(&self) -> Option<String> {
-        self.advice.as_ref().map(Advice::to_string)
+        self.advice.as_deref().map(Advice::to_string)
     }
 }
 
@@ -82,7 +82,8 @@ impl Tablebase {
         found: (Answer, Option<String>),
     ) -> Report {
         let (answer, explanation) = found;
-        let advice = answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()));
+        let advice =
+            answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()).into());
         let (play, choice, has_remoteness) = (query.play, query.moves, query.remoteness);
         Report { position, answer, explanation, advice, play, choice, has_remoteness }
     }

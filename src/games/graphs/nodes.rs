@@ -8,11 +8,11 @@ use super::{Graph, GraphRules, NodeName};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
-use crate::games::traits::OwnTable;
+use crate::games::traits::{OwnTable, Visit};
 use crate::notation::Measure;
 use crate::notation::node_names::spellings;
 use crate::theory::cycles::{Label, SmithValue};
-use crate::theory::{Fact, NodeId};
+use crate::theory::{Fact, Nimber, NodeId};
 
 /// A solved graph that is read one node at a time.
 pub trait Nodes: Send + Sync + RefUnwindSafe {
@@ -81,6 +81,27 @@ impl OwnTable<Self> for GraphRules {
 
     fn fact(&self, name: &NodeName) -> Result<Fact> {
         Ok(self.nodes().label(self.id(name)?)?.value.finite().map(Fact::Is).unwrap_or_default())
+    }
+
+    /// An option without a finite value is never the target.
+    fn moves_to(
+        &self,
+        name: &NodeName,
+        target: Nimber,
+        budget: &Budget,
+        visit: Visit<'_, Vec<NodeName>>,
+    ) -> Result<bool> {
+        let nodes = self.nodes();
+        for (count, option) in (0..).zip(nodes.targets(self.id(name)?)?) {
+            budget.check_at(count)?;
+            let values = option.iter().map(|&id| Ok(nodes.label(id)?.value.finite()));
+            if values.sum::<Result<Option<Nimber>>>()? == Some(target)
+                && !visit(option.iter().map(|&id| nodes.name(id)).collect::<Result<_>>()?)
+            {
+                break;
+            }
+        }
+        Ok(true)
     }
 
     fn memory(&self) -> ByteSize {

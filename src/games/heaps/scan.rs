@@ -64,15 +64,15 @@ impl Scan<'_, '_> {
         if values.period().is_some() || removal.digit.leaves(3) {
             return Ok(first);
         }
-        let [mut smaller, mut larger] = [[Nimber::ZERO; RUN as usize]; 2];
+        let [mut smaller, mut larger] = [[0; RUN as usize]; 2];
         while first + RUN <= removal.largest_first_part() {
             self.steps += 1;
             self.budget.check_at(self.steps)?;
             values.fill(first, &mut smaller)?;
             values.fill(removal.rest - first - (RUN - 1), &mut larger)?;
             let mut sums =
-                smaller.iter().zip(larger.iter().rev()).map(|(&small, &large)| small + large);
-            match sums.position(|sum| sum == self.target) {
+                smaller.iter().zip(larger.iter().rev()).map(|(&small, &large)| small ^ large);
+            match sums.position(|sum| u64::from(sum) == self.target.0) {
                 Some(hit) => return Ok(first + hit as u64),
                 None => first += RUN,
             }

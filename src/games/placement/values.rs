@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use bytesize::ByteSize;
 
-use super::Placement;
 use super::book::Book;
 use super::cost::{least_seconds, likely_cost};
 use super::formula::formula;
 use super::rules::{Region, Rules};
 use super::search::NimberSearch;
 use super::state::{Board, Sides, State};
+use super::{Pick, Placement};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
 use crate::games::traits::{
-    Formula, OwnTable, Question, RankedStates, Reason, Searcher, TableValues,
+    Formula, OwnTable, Question, RankedStates, Reason, Searcher, TableValues, Visit,
 };
 use crate::notation::{Bound, Measure};
 use crate::theory::{Fact, Index, Nimber};
@@ -37,6 +37,27 @@ impl Placement {
             (known, _) => Ok(known),
         }
     }
+
+    /// Visits the moves that leave this value, up to the first whose pieces are not well enough
+    /// `known`. Says whether there was none such.
+    fn known_moves(
+        &self,
+        state: &State,
+        target: Nimber,
+        known: impl Fn(&Rules, Region) -> Result<Fact>,
+        visit: Visit<'_, Pick>,
+    ) -> Result<bool> {
+        let (region, rules) = (self.region(state)?, self.rules());
+        for choice in rules.moves(region) {
+            let pieces = rules.pieces(rules.after(region, choice)).into_iter();
+            match pieces.map(|piece| known(&rules, piece)).sum::<Result<Fact>>()?.equals(target) {
+                None => return Ok(false),
+                Some(true) if !visit(self.pick(state, region, choice)) => break,
+                Some(_) => {}
+            }
+        }
+        Ok(true)
+    }
 }
 
 impl Formula<Self> for Placement {
@@ -52,6 +73,16 @@ impl Formula<Self> for Placement {
             .ok()?
             .outcome()
             .map(|_| Reason::Theorem(rule))
+    }
+
+    fn moves_to(
+        &self,
+        state: &State,
+        target: Nimber,
+        _: &Budget,
+        visit: Visit<'_, Pick>,
+    ) -> Result<bool> {
+        self.known_moves(state, target, |rules, piece| Ok(formula(rules, piece)), visit)
     }
 }
 
@@ -83,6 +114,16 @@ impl OwnTable<Self> for Placement {
 
     fn resolve(&self, state: &State) -> Result<State> {
         self.region(state).map(|_| state.clone())
+    }
+
+    fn moves_to(
+        &self,
+        state: &State,
+        target: Nimber,
+        _: &Budget,
+        visit: Visit<'_, Pick>,
+    ) -> Result<bool> {
+        self.known_moves(state, target, |rules, piece| self.stored(rules, piece), visit)
     }
 
     fn fact(&self, state: &State) -> Result<Fact> {

@@ -9,8 +9,8 @@ use super::{Board, Exporter, Formula, Misere, RankedStates, Ranking, Searcher, T
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::notation::{Bound, Measure};
-use crate::theory::Fact;
 use crate::theory::cycles::Label;
+use crate::theory::{Fact, Nimber};
 
 /// Takes a move, and says whether it wants more.
 pub type Visit<'a, Move> = &'a mut dyn FnMut(Move) -> bool;
@@ -131,6 +131,15 @@ pub trait OwnTable<G: Game> {
 
     /// What the table says of the state.
     fn fact(&self, state: &G::State) -> Result<Fact>;
+
+    /// Visits, in order, the moves that leave this value, and says whether it knew them all.
+    fn moves_to(
+        &self,
+        state: &G::State,
+        target: Nimber,
+        budget: &Budget,
+        visit: Visit<'_, G::Move>,
+    ) -> Result<bool>;
 
     /// The memory that it holds, apart from blocks of a file.
     fn memory(&self) -> ByteSize {

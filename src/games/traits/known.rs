@@ -192,8 +192,10 @@ pub trait Values {
     }
 
     /// The values from `start` on, in a table of values that has no period.
-    fn fill(&mut self, start: Index, values: &mut [Nimber]) -> Result<()> {
-        (start..).zip(values).try_for_each(|(rank, value)| self.value(rank).map(|it| *value = it))
+    fn fill(&mut self, start: Index, values: &mut [u32]) -> Result<()> {
+        (start..)
+            .zip(values)
+            .try_for_each(|(rank, value)| self.value(rank).map(|it| *value = it.0 as u32))
     }
 }
 

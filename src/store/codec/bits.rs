@@ -41,11 +41,11 @@ impl Packed {
         self.width
     }
 
-    /// Visits each item with the field at its index. That is quicker than a `get` for each.
+    /// Visits each item with a field, from that at `first` on. That is quicker than a `get` for each.
     #[inline]
-    pub fn zip_with<T>(&self, items: &mut [T], mut visit: impl FnMut(&mut T, u64)) {
+    pub fn zip_with<T>(&self, first: u64, items: &mut [T], mut visit: impl FnMut(&mut T, u64)) {
         const AT_ONCE: usize = 4;
-        let (mut index, mask) = (0, (1 << self.width) - 1);
+        let (mut index, mask) = (first, (1 << self.width) - 1);
         if AT_ONCE as u32 * self.width <= WIDEST {
             for items in items.as_chunks_mut::<AT_ONCE>().0 {
                 let mut word = self.word_at(index);
@@ -56,7 +56,7 @@ impl Packed {
                 index += AT_ONCE as u64;
             }
         }
-        for (item, index) in items[index as usize..].iter_mut().zip(index..) {
+        for (item, index) in items[(index - first) as usize..].iter_mut().zip(index..) {
             visit(item, self.get(index));
         }
     }

@@ -112,7 +112,7 @@ impl PositionBlock {
             }));
         }
         let (width, mut index) = (self.lows.width(), 0);
-        self.lows.zip_with(&mut ranks, |rank, low| {
+        self.lows.zip_with(0, &mut ranks, |rank, low| {
             *rank = self.start + ((*rank - index) << width | low);
             index += 1;
         });

@@ -73,4 +73,10 @@ impl ValueBlock {
     pub fn get(&self, index: u64) -> Nimber {
         Nimber(self.palette[self.places.get(index) as usize].into())
     }
+
+    /// The values from this index on.
+    #[inline]
+    pub fn fill(&self, first: u64, values: &mut [u32]) {
+        self.places.zip_with(first, values, |value, place| *value = self.palette[place as usize]);
+    }
 }

@@ -8,7 +8,7 @@ use crate::games::traits::{Chunk, Known, TableValues, Values};
 use crate::notation::Bound;
 use crate::store::codec::VALUES_PER_BLOCK;
 use crate::store::{Block, BlockCache, BlockReader, Lookups, RankedBlock, Stored};
-use crate::theory::{Fact, Heap, Index, Kind, Nimber, Outcome, Periodicity};
+use crate::theory::{Fact, Heap, Index, Kind, Outcome, Periodicity};
 
 /// The ranks of a table below some end. It may be unfinished, or have more.
 pub struct StoredRanks {
@@ -40,9 +40,10 @@ fn chunks(stored: &Stored, wanted: Range<Index>) -> Result<Vec<Chunk>> {
     let table = &stored.table;
     let decode = |block: &Block| {
         if table.key.kind() == Some(Kind::Values) {
-            let values = stored.decoded(block, block.values(table))?;
-            let count = block.range.end.min(table.extent) - block.range.start;
-            let values = (0..count).map(|at| values.get(at).0 as u32).collect();
+            let decoded = stored.decoded(block, block.values(table))?;
+            let mut values =
+                vec![0; (block.range.end.min(table.extent) - block.range.start) as usize];
+            decoded.fill(0, &mut values);
             return Ok(Chunk::Values { start: block.range.start, values });
         }
         let ranks = stored.decoded(block, block.ranks(table))?;
@@ -118,14 +119,14 @@ impl Values for Lookups<'_, RankedBlock> {
         self.table().period
     }
 
-    fn fill(&mut self, mut rank: Index, mut values: &mut [Nimber]) -> Result<()> {
+    fn fill(&mut self, mut rank: Index, mut values: &mut [u32]) -> Result<()> {
         while !values.is_empty() {
             let (start, RankedBlock::Values(block)) = self.block(rank)? else {
                 unreachable!("only a table of values is asked for them");
             };
             let room = (start + VALUES_PER_BLOCK - rank) as usize;
             let (run, later) = values.split_at_mut(values.len().min(room));
-            (rank - start..).zip(&mut *run).for_each(|(at, value)| *value = block.get(at));
+            block.fill(rank - start, run);
             (rank, values) = (rank + run.len() as Index, later);
         }
         Ok(())
