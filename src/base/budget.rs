@@ -70,7 +70,7 @@ pub struct Work {
 
 impl Work {
     pub const SECOND: Self = Self::millis(1000);
-    /// Long work checks its budget about this often.
+    /// Long work checks its budget this often, within a factor of about ten.
     const CHECKS_A_MILLISECOND: u64 = 10;
 
     /// About what one core does in this time.

@@ -14,7 +14,8 @@ use crate::theory::{Heap, Periodicity};
 /// A period that is not stored is looked for among this many heaps, so that even a plot that ends
 /// before the proof does can show it.
 const PROOF_HEAPS: [Heap; 2] = [Heap(500), Heap(100_000)];
-const PROOF_WORK: Work = Work::SECOND;
+/// The heap solvers check their budget so often that this is about a second.
+const PROOF_WORK: Work = Work::millis(10_000);
 
 pub fn plot(
     rules: &HeapRules,
