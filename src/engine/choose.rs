@@ -50,7 +50,7 @@ pub fn choose_moves(
     budget: &Budget,
     answer: &mut Answer,
 ) -> Result<()> {
-    let mut list = MoveList::new(query, budget);
+    let mut list = MoveList::new(position, query, budget);
     match (query.moves, answer.outcome) {
         (MoveChoice::None, _) | (MoveChoice::Best | MoveChoice::Winning, None) => return Ok(()),
         (MoveChoice::Winning, Some(Outcome::P)) => {}
@@ -101,6 +101,8 @@ struct MoveList<'a> {
     bytes: usize,
     /// The work since the budget was last checked.
     unchecked: usize,
+    /// The work of one move, which is more in a large state.
+    move_work: usize,
     query: &'a Query,
     limit: usize,
     budget: &'a Budget,
@@ -109,9 +111,11 @@ struct MoveList<'a> {
 }
 
 impl<'a> MoveList<'a> {
-    fn new(query: &'a Query, budget: &'a Budget) -> Self {
+    fn new(position: &Position, query: &'a Query, budget: &'a Budget) -> Self {
         let limit = query.move_limit.unwrap_or(usize::MAX).max(1);
+        let largest = position.components().iter().map(Component::state_bytes).max();
         Self {
+            move_work: 1 + largest.unwrap_or(0) / 64,
             moves: Vec::new(),
             bytes: 0,
             unchecked: 0,
@@ -142,7 +146,7 @@ impl<'a> MoveList<'a> {
         self.stopped = in_time.and_then(|()| self.budget.fits(ByteSize(self.bytes as u64))).err();
         self.is_cut |= self.stopped.is_some();
         if self.stopped.is_none() {
-            self.unchecked += 1 + step.heap_bytes() / 1024;
+            self.unchecked += self.move_work + step.heap_bytes() / 1024;
             self.bytes += 2 * size_of::<ListedMove>() + step.heap_bytes();
             let value = judgement.value.filter(|_| self.query.play == Play::Normal);
             self.moves.push(ListedMove::new(component, step, Judgement { value, ..judgement }));
@@ -179,7 +183,7 @@ impl<'a> MoveList<'a> {
         let (winning, mut passed) = (self.moves.len(), 0);
         let mut counts = [winning, 0, 0, 0];
         for_moves(position, self.budget, |index, step| {
-            self.unchecked += 1 + step.heap_bytes() / 1024;
+            self.unchecked += self.move_work + step.heap_bytes() / 1024;
             self.stopped = self.stopped.or(self.budget.check_if_due(&mut self.unchecked).err());
             let ahead_of = |standing: Standing, counts: &[usize]| {
                 counts[..=standing as usize].iter().sum::<usize>()

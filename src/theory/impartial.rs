@@ -29,6 +29,11 @@ pub trait GameTree {
         node: &'a Self::Node,
         budget: &'a Budget,
     ) -> impl Iterator<Item = Result<Vec<Self::Node>>>;
+
+    /// The memory that a node holds beyond its own size.
+    fn node_bytes(&self, _node: &Self::Node) -> usize {
+        0
+    }
 }
 
 impl<G: ImpartialGame> GameTree for G {

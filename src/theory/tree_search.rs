@@ -172,9 +172,10 @@ impl<G: GameTree> TreeSearch<G> {
         let (mut listed, mut bytes, mut unchecked) = (Vec::new(), self.bytes, 0);
         for option in self.game.branches(&self.positions[id as usize], budget) {
             let option = option?;
-            bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
+            let held: usize = option.iter().map(|part| self.game.node_bytes(part)).sum();
+            bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]) + held;
             budget.fits(ByteSize(bytes as u64))?;
-            unchecked += 1 + option.len();
+            unchecked += 1 + option.len() + held / 64;
             budget.check_if_due(&mut unchecked)?;
             listed.push(option);
         }
@@ -196,12 +197,13 @@ impl<G: GameTree> TreeSearch<G> {
     }
 
     fn id(&mut self, position: G::Node, budget: &Budget) -> Result<Id> {
+        self.work += self.game.node_bytes(&position) / 64;
         if let Some(index) = self.positions.get_index_of(&position) {
             return Ok(index as Id);
         }
         let has_move = self.game.branches(&position, budget).next().transpose()?.is_some();
         self.facts.push(Facts { has_move, ..Facts::default() });
-        self.bytes += 2 * (ENTRY_BYTES + size_of::<G::Node>());
+        self.bytes += 2 * (ENTRY_BYTES + size_of::<G::Node>()) + self.game.node_bytes(&position);
         Ok(self.positions.insert_full(position).0 as Id)
     }
 

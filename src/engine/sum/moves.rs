@@ -11,6 +11,9 @@ use crate::games::Move;
 use crate::games::traits::{OutcomeCost, Question, Visit};
 use crate::theory::Nimber;
 
+/// With winning moves that take more memory than this, each move is judged on its own.
+const MOST_WINNING_BYTES: usize = 1 << 16;
+
 impl Sum<'_> {
     /// Asks the component's own game for its winning moves. Gives the gap if it does not know them.
     fn ask_for_winning_moves(
@@ -49,12 +52,14 @@ impl Sum<'_> {
     /// Whether a move is among its component's winning moves, if the game lists them all at once.
     fn is_listed_as_winning(&mut self, index: usize, step: &Move) -> Result<Option<bool>> {
         if self.winning.as_ref().is_none_or(|(listed, _)| *listed != index) {
-            let mut winning = Vec::new();
+            let (mut winning, mut bytes) = (Vec::new(), 0);
             let gap = self.ask_for_winning_moves(index, &mut |step| {
+                bytes += size_of::<Move>() + step.heap_bytes();
                 winning.push(step);
-                true
+                bytes <= MOST_WINNING_BYTES
             })?;
-            self.winning = Some((index, gap.is_none().then_some(winning)));
+            let is_whole = gap.is_none() && bytes <= MOST_WINNING_BYTES;
+            self.winning = Some((index, is_whole.then_some(winning)));
         }
         Ok(self.winning.as_ref().and_then(|(_, winning)| Some(winning.as_ref()?.contains(step))))
     }

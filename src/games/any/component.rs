@@ -88,6 +88,14 @@ impl Component {
         with_component!(self, |_, state| state)
     }
 
+    /// The memory that its state holds beyond its own size.
+    pub fn state_bytes(&self) -> usize {
+        fn of<G: Game>(_: &G, state: &G::State) -> usize {
+            G::state_bytes(state)
+        }
+        with_component!(self, |rules, state| of(rules, state))
+    }
+
     pub fn style(&self) -> Style {
         with_component!(self, |rules, _| style_of(rules))
     }
@@ -283,5 +291,9 @@ impl GameTree for AnyGame {
         budget: &'a Budget,
     ) -> impl Iterator<Item = Result<Vec<Component>>> {
         component.moves(budget).map(|step| Ok(component.after(&step?)))
+    }
+
+    fn node_bytes(&self, component: &Component) -> usize {
+        component.state_bytes()
     }
 }

@@ -49,6 +49,11 @@ pub trait Game: Clone + Eq + Hash + Debug + Display + Send + Sync + 'static {
         false
     }
 
+    /// The memory that a state holds beyond its own size. A search counts it against its limit.
+    fn state_bytes(_state: &Self::State) -> usize {
+        0
+    }
+
     /// The memory that a move holds beyond its own size.
     fn move_bytes(_step: &Self::Move) -> usize {
         0
@@ -70,7 +75,8 @@ pub struct Extras<'a, G: Game> {
     pub table_solver: Option<&'a dyn TableSolver>,
     /// A table that is not one value for each rank.
     pub own_table: Option<&'a dyn OwnTable<G>>,
-    /// Other rows and plots than those that the ranking gives.
+    /// Other rows and plots than those that the ranking gives. A game without tables exports one
+    /// sequence, which is numbered as heaps are.
     pub exporter: Option<fn(&G) -> Box<dyn Exporter>>,
     /// A faster live search than the memoised one.
     pub searcher: Option<NewSearcher<G>>,
@@ -101,8 +107,6 @@ impl<G: Game> Extras<'_, G> {
 }
 
 /// What it costs to find who wins a component that is played alone, beside finding its value.
-///
-/// A game whose outcome costs less must have few enough winning moves to list them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutcomeCost {
     SameAsValue,

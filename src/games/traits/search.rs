@@ -123,6 +123,10 @@ impl<G: Game> GameTree for Tree<G> {
     ) -> impl Iterator<Item = Result<Vec<G::State>>> {
         self.0.moves(state, budget).map(|step| Ok(self.0.after(state, &step?)))
     }
+
+    fn node_bytes(&self, state: &G::State) -> usize {
+        G::state_bytes(state)
+    }
 }
 
 impl<G: Game> Searcher<G> for TreeSearch<Tree<G>> {
