@@ -31,6 +31,7 @@ pub use code::{Code, CodeDigit, Digit};
 pub use counts::Counts;
 pub use digit::{GeneralDigit, Sizes};
 pub use moves::{HeapMove, Removal};
+pub use notation::{SetWording, read_set};
 use partitions::{Partitions, Visit};
 pub use subtraction::{Span, SubtractionSet};
 

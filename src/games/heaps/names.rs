@@ -69,6 +69,7 @@ pub const FORMS: &[Form] = &[
         examples: &["sub(1,3,4):10", "sub(1..3):9", "sub(3..):40"],
         help: "Take from one heap a number in the set. Or, with a name in place of the set:\n\
             \x20 squares          a square (1, 4, 9, ...)\n\
+            \x20 triangular       a triangular number (1, 3, 6, ...)\n\
             \x20 cubes            a cube (1, 8, 27, ...)\n\
             \x20 primes           a prime (2, 3, 5, ...)\n\
             \x20 fibonacci        a Fibonacci number (1, 2, 3, 5, ...)\n\

@@ -67,6 +67,7 @@ pub enum SubtractionSet {
         spelling: Spelling,
     },
     Squares,
+    Triangular,
     Cubes,
     Primes,
     Fibonacci,
@@ -77,8 +78,9 @@ pub enum SubtractionSet {
 
 impl SubtractionSet {
     /// The named sets: name, set, and one member in words.
-    pub const NAMED: [(&str, Self, &str); 6] = [
+    pub const NAMED: [(&str, Self, &str); 7] = [
         ("squares", Self::Squares, "a square (1, 4, 9, ...)"),
+        ("triangular", Self::Triangular, "a triangular number (1, 3, 6, ...)"),
         ("cubes", Self::Cubes, "a cube (1, 8, 27, ...)"),
         ("primes", Self::Primes, "a prime (2, 3, 5, ...)"),
         ("fibonacci", Self::Fibonacci, "a Fibonacci number (1, 2, 3, 5, ...)"),
@@ -108,6 +110,10 @@ impl SubtractionSet {
             Self::Finite(spans) => Span::any_contains(spans, take),
             Self::Cofinite { excluded, .. } => !Span::any_contains(excluded, take),
             Self::Squares => take.isqrt().pow(2) == take,
+            Self::Triangular => {
+                let square = 8 * u128::from(take) + 1;
+                square.isqrt().pow(2) == square
+            }
             Self::Primes => is_prime(take),
             Self::ProperDivisors => take < heap.0 && heap.0.is_multiple_of(take),
             Self::Cubes | Self::Fibonacci | Self::PowersOfTwo => {
@@ -124,6 +130,10 @@ impl SubtractionSet {
                 Box::new(Span::complement(excluded).flat_map(|span| span.first..=span.last))
             }
             Self::Squares => Box::new((1_u64..).map_while(|root| root.checked_pow(2))),
+            Self::Triangular => Box::new((1..).scan(0_u64, |sum, side| {
+                *sum = sum.checked_add(side)?;
+                Some(*sum)
+            })),
             Self::Cubes => Box::new((1_u64..).map_while(|root| root.checked_pow(3))),
             Self::Primes => Box::new((2..).filter(|&n| is_prime(n))),
             Self::Fibonacci => {

@@ -8,6 +8,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use self::code::starts as starts_code;
+pub use self::set::{SetWording, read as read_set};
 use super::HeapRules;
 use crate::base::error::{Error, Result};
 use crate::notation::{Cursor, eat_keyword};
@@ -17,7 +18,7 @@ pub fn read(cursor: &mut Cursor<'_>) -> Result<Option<HeapRules>> {
     if starts_code(*cursor) {
         code::read(cursor).map(Some)
     } else if eat_keyword(cursor, "sub") || eat_keyword(cursor, "s") {
-        set::read(cursor).map(subtraction)
+        set::read(cursor, set::SUBTRACTION).map(subtraction)
     } else if eat_keyword(cursor, "allbut") {
         set::read_all_but(cursor).map(subtraction)
     } else if eat_keyword(cursor, "treblecross") {

@@ -28,7 +28,7 @@ pub fn least(rules: &HeapRules, known: u64, last: Heap) -> Cost {
         (Some(HeapFormula::Nim | HeapFormula::Lasker), _) => (4.0, 1e-9),
         (_, HeapRules::Grundy) => (2.0, 2e-8),
         (_, HeapRules::Subtraction(set)) => match **set {
-            SubtractionSet::Squares => (2.0, count.sqrt() * 2e-11),
+            SubtractionSet::Squares | SubtractionSet::Triangular => (2.0, count.sqrt() * 2e-11),
             SubtractionSet::Primes => (6.0, 1e-8),
             _ => (2.0, 1e-9),
         },
@@ -66,7 +66,7 @@ fn growth(rules: &HeapRules) -> Growth {
         HeapRules::Nim => (5e-9, 1.0),
         HeapRules::Grundy => (2e-7, 1.0),
         HeapRules::Subtraction(set) => match &**set {
-            SubtractionSet::Squares => (7e-10, 1.5),
+            SubtractionSet::Squares | SubtractionSet::Triangular => (7e-10, 1.5),
             SubtractionSet::Cubes => (1e-9, 4.0 / 3.0),
             SubtractionSet::Finite(spans) | SubtractionSet::Cofinite { excluded: spans, .. } => {
                 (2e-8 + 3e-9 * spans.len() as f64, 1.0)

@@ -56,6 +56,7 @@ impl Method {
                 SubtractionSet::Primes => Self::Primes(Primes::default()),
                 SubtractionSet::ProperDivisors => Self::Formula(HeapFormula::ProperDivisors),
                 SubtractionSet::Squares
+                | SubtractionSet::Triangular
                 | SubtractionSet::Cubes
                 | SubtractionSet::Fibonacci
                 | SubtractionSet::PowersOfTwo => Self::Members(Members::new(set, vectors)),

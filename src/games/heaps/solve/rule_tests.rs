@@ -141,7 +141,7 @@ fn subtracting_a_prime_matches_trying_every_prime() {
 
 #[test]
 fn thin_sets_match_the_definition_from_any_start() {
-    for name in ["sub(squares)", "sub(cubes)", "sub(fibonacci)"] {
+    for name in ["sub(squares)", "sub(triangular)", "sub(cubes)", "sub(fibonacci)"] {
         let rules = heap_rules(name);
         let expected = by_definition(&rules, 3000);
         for resumed_at in [0, 93, 1023, 1500, 2995] {
