@@ -89,9 +89,9 @@ pub use base::threads::with_threads;
 #[doc(hidden)]
 pub use cli::{main as command_line, run_program};
 pub use database::{
-    Build, BuildReport, Comparison, Database, Depth, Difference, EdgeFile, Export, ExportFormat,
-    GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey, TableInfo, TableReport,
-    TableRows, Verification,
+    Build, BuildReport, Comparison, Count, Database, Depth, Difference, EdgeFile, Export,
+    ExportFormat, GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey,
+    TableInfo, TableReport, TableRows, Verification,
 };
 pub use engine::{
     Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Order, Query, Source, Sources, Tablebase,
@@ -109,5 +109,6 @@ pub use notation::{Bound, Cell};
 pub use picture::Picture;
 pub use report::Report;
 pub use store::About;
+pub use theory::counting::Counts;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};

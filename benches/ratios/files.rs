@@ -11,7 +11,7 @@ use crate::cases::nimbase;
 const BATCH_QUERIES: usize = 100_000;
 
 /// Streamed, because a child's peak memory is at least that of this process.
-fn write(path: &Path, mut pieces: impl Iterator<Item = String>) -> Result<()> {
+pub fn write(path: &Path, mut pieces: impl Iterator<Item = String>) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     pieces.try_for_each(|piece| file.write_all(piece.as_bytes()))?;
     Ok(file.flush()?)
@@ -22,7 +22,7 @@ fn random_heaps(count: usize, last: u32) -> impl Iterator<Item = u32> {
     (0..count).map(move |_| rng.u32(..=last))
 }
 
-fn between(
+pub fn between(
     head: &str,
     pieces: impl Iterator<Item = String>,
     tail: &str,

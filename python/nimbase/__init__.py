@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from ._native import VERSION, Answer, Component, Move, Sum
 from .database import Database, FilePath, node
 from .errors import DatabaseError, Error, InputError, LimitError
+from .nimber import Nimber
 from .reports import Comparison, Info, Picture, Table, Verification
 from .solver import Option, Solver
 
@@ -27,6 +28,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Move",
+    "Nimber",
     "Option",
     "Picture",
     "Solver",

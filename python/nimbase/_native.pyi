@@ -12,6 +12,8 @@ __all__ = [
     "Sum",
     "Files",
     "Options",
+    "nim_product",
+    "nim_quotient",
     "Tablebase",
     "Picture",
     "Solver",
@@ -26,6 +28,8 @@ _Report = dict[str, Any]
 _Selection = dict[str, object]
 _States = tuple[Hashable, ...]
 
+def nim_product(left: int, right: int) -> int: ...
+def nim_quotient(left: int, right: int) -> int: ...
 def run_program(arguments: list[str]) -> int: ...
 
 @disjoint_base
@@ -171,7 +175,11 @@ class Files:
         to: str,
         outcome: str | None,
         numbers: tuple[int, int, int | None],
+        misere: bool,
         options: Options,
+    ) -> list[str]: ...
+    def count(
+        self, ruleset: str, numbers: tuple[int, str, int], unordered: bool, options: Options
     ) -> list[str]: ...
     def verify(self, deep: bool, options: Options) -> _Report: ...
     def pack(

@@ -270,7 +270,7 @@ class Database:
         to: Bound | None = None,
         start: int | None = None,
         misere: bool = False,
-        format: Literal["csv", "jsonl", "bfile", "sqlite"] | None = None,
+        format: Literal["csv", "jsonl", "bfile", "sqlite", "text"] | None = None,
         **work: Unpack[Work],
     ) -> None:
         """Write a table to a file, atomically. By default its name chooses the format."""
@@ -300,11 +300,27 @@ class Database:
         heaps: int = 1,
         count: int = 10,
         seed: int | None = None,
+        misere: bool = False,
         **work: Unpack[Work],
     ) -> list[str]:
         """Draw distinct random positions within the bound. A seed fixes them."""
-        numbers, options = (heaps, count, seed), Options(**work)
-        return self._files.sample(_ruleset(ruleset), str(_bound(to)), outcome, numbers, options)
+        bound, numbers, options = str(_bound(to)), (heaps, count, seed), Options(**work)
+        return self._files.sample(_ruleset(ruleset), bound, outcome, numbers, misere, options)
+
+    def count(
+        self,
+        ruleset: str,
+        *,
+        to: Bound,
+        heaps: int,
+        start: int = 0,
+        unordered: bool = False,
+        **work: Unpack[Work],
+    ) -> dict[str, int]:
+        """How many sums of so many heaps, from `start` to `to`, are won ("N") and lost ("P")."""
+        numbers = (start, str(_bound(to)), heaps)
+        won, lost = self._files.count(_ruleset(ruleset), numbers, unordered, Options(**work))
+        return {"N": int(won, 16), "P": int(lost, 16)}
 
     def plot(
         self,

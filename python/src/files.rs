@@ -172,6 +172,7 @@ impl Files {
             ("jsonl", Some(ExportFormat::JsonLines)),
             ("bfile", Some(ExportFormat::BFile { offset: None })),
             ("sqlite", None),
+            ("text", Some(ExportFormat::Text { width: None })),
         ];
         let text_format = if format.is_none() {
             ExportFormat::named_by(&path).map_err(exception)?
@@ -224,6 +225,7 @@ impl Files {
         to: &str,
         outcome: &Bound<'_, PyAny>,
         numbers: &Bound<'_, PyAny>,
+        misere: bool,
         options: &Options,
     ) -> PyResult<Vec<String>> {
         let ruleset: Ruleset = ruleset.parse().map_err(exception)?;
@@ -233,8 +235,29 @@ impl Files {
             (!outcome.is_none()).then(|| choice("outcome", outcome, &outcomes)).transpose()?;
         (sample.heaps, sample.count, sample.seed) =
             argument(numbers, "`heaps`, `count` and `seed` must be whole numbers from 0")?;
+        sample.play = play(misere);
         let drawn = options.run(outcome.py(), |job| self.0.sample(&sample, job))?;
         Ok(drawn.iter().map(ToString::to_string).collect())
+    }
+
+    /// `numbers` has the first and the last heap, and how many a sum has. It gives the won and the
+    /// lost sums in hexadecimal, since Python refuses to read long decimals.
+    fn count(
+        &self,
+        ruleset: &str,
+        numbers: &Bound<'_, PyAny>,
+        unordered: bool,
+        options: &Options,
+    ) -> PyResult<[String; 2]> {
+        let (from, to, heaps): (u64, String, u64) =
+            argument(numbers, "`start` and `heaps` must be whole numbers from 0")?;
+        options.run(numbers.py(), |job| {
+            let ruleset: Ruleset = ruleset.parse()?;
+            let mut count = nimbase::Count::new(ruleset.clone(), ruleset.bound(&to)?, heaps);
+            (count.from, count.unordered) = (nimbase::Heap(from), unordered);
+            let counts = self.0.count(&count, job)?;
+            Ok([counts.won, counts.lost].map(|count| format!("{count:x}")))
+        })
     }
 
     fn verify(&self, py: Python<'_>, deep: bool, options: &Options) -> PyResult<Verdict> {

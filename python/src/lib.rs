@@ -7,6 +7,7 @@ mod errors;
 mod explore;
 mod files;
 mod job;
+mod nimber;
 mod queries;
 mod reports;
 mod rows;
@@ -28,6 +29,8 @@ mod _native {
     use crate::files::Files;
     #[pymodule_export]
     use crate::job::Options;
+    #[pymodule_export]
+    use crate::nimber::{nim_product, nim_quotient};
     #[pymodule_export]
     use crate::queries::Tablebase;
     #[pymodule_export]

@@ -28,3 +28,9 @@ pub const SURVEY_RULESETS: usize = 1 << 18;
 pub const SURVEY_LIST_BYTES: u64 = 64 << 20;
 /// The longer side of a stored box.
 pub const BOX_COLUMNS: u64 = 1_000_000;
+/// Edges in a position of Hackenbush.
+pub const HACKENBUSH_EDGES: usize = 1_000_000;
+/// The first number of each term in the set of `coins(SET)`.
+pub const COINS_TURNED: u64 = 1_000;
+/// Coins on the board of a tartan game.
+pub const TARTAN_COINS: u64 = 1_000_000;

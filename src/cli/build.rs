@@ -157,7 +157,7 @@ fn import(
 }
 
 fn one_build(ruleset: Ruleset, arguments: &Arguments) -> Result<Build> {
-    let to = match (ruleset.measure()?, &arguments.to) {
+    let to = match (ruleset.table_measure()?, &arguments.to) {
         (Measure::Whole, None) if arguments.misere => Bound::Whole,
         (Measure::Whole, Some(to)) if arguments.misere => ruleset.bound(to)?,
         (Measure::Whole, _) => {

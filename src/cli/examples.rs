@@ -25,11 +25,17 @@ Examples:
 
 Exit codes: 0 they agree; 1 they differ; 3 the stored table does not reach.";
 
+pub const COUNT: &str = "\
+Examples:
+  nimbase count nim --from 1 --to 100 --heaps 3 --unordered
+  nimbase count kayles --to 1e18 --heaps 5";
+
 pub const EXPORT: &str = "\
 Examples:
   nimbase export grundy --to 20000 --format bfile -o b002188.txt
   nimbase export grundy --table p-positions --to 1e6
   nimbase export 0.07 --table histogram --from 1 --to 1e18
+  nimbase export kayles --to 95 --format text
   nimbase export kayles --misere --table genus --to 50
   nimbase export chomp --table openings --to 14x14
   nimbase export chomp --to 8x8 --format sqlite -o chomp.sqlite";

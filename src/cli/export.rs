@@ -1,6 +1,7 @@
 //! `nimbase export`
 
 use std::io::IsTerminal;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValue;
@@ -41,6 +42,10 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = parse_number)]
     offset: Option<u64>,
 
+    /// How many values stand in a row of --format text [default: one period, or else 20]
+    #[arg(long, value_name = "N")]
+    width: Option<NonZeroU64>,
+
     /// Write to this file, atomically
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -52,6 +57,7 @@ enum Format {
     Jsonl,
     Bfile,
     Sqlite,
+    Text,
 }
 
 impl ValueEnum for View {
@@ -73,6 +79,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
         Some(Format::Csv) => Some(ExportFormat::Csv),
         Some(Format::Jsonl) => Some(ExportFormat::JsonLines),
         Some(Format::Bfile) => Some(ExportFormat::BFile { offset: None }),
+        Some(Format::Text) => Some(ExportFormat::Text { width: arguments.width }),
         Some(Format::Sqlite) => None,
         None => output.map_or(Ok(Some(ExportFormat::Csv)), ExportFormat::named_by)?,
     };
@@ -81,6 +88,12 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     } else if arguments.offset.is_some() {
         let example = "--table p-positions --format bfile --offset 0";
         return Err(Error::with_example("--offset numbers the b-file of a list", example));
+    }
+    if arguments.width.is_some() && !matches!(format, Some(ExportFormat::Text { .. })) {
+        return Err(Error::with_example(
+            "--width sets the rows of text",
+            "--format text --width 12",
+        ));
     }
     let rows = settings.database().export(&export)?;
     let mut job = job_writing(settings, output)?;

@@ -3,6 +3,7 @@
 mod advice;
 mod build;
 mod compare;
+mod count;
 mod examples;
 mod export;
 mod info;
@@ -65,6 +66,8 @@ enum Command {
     Compare(compare::Arguments),
     /// Draw random positions, for puzzles and test data
     Sample(sample::Arguments),
+    /// Count the won and the lost sums of heaps, exactly
+    Count(count::Arguments),
     /// Check the database for damage
     Verify(verify::Arguments),
     /// Write a compact copy of all or part of the database, and print its digests
@@ -123,6 +126,7 @@ fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
         Command::Build(arguments) => build::run(&settings, &arguments),
         Command::Compare(arguments) => compare::run(&settings, &arguments),
         Command::Sample(arguments) => sample::run(&settings, &arguments).map(done),
+        Command::Count(arguments) => count::run(&settings, &arguments).map(done),
         Command::Export(arguments) => export::run(&settings, &arguments).map(done),
         Command::Plot(arguments) => plot::run(&settings, &arguments).map(done),
         Command::Info(arguments) => info::run(&settings, &arguments).map(done),

@@ -8,7 +8,7 @@ use super::Settings;
 use super::output::{print, say};
 use crate::base::text::counted;
 use crate::notation::{Measure, parse_number};
-use crate::{Bound, Error, Outcome, Result, Ruleset, Sample};
+use crate::{Bound, Error, Outcome, Play, Result, Ruleset, Sample};
 
 #[derive(Args)]
 #[command(after_help = super::examples::SAMPLE, allow_negative_numbers = true)]
@@ -23,6 +23,10 @@ pub struct Arguments {
     /// Only positions with this outcome
     #[arg(long, value_enum, ignore_case = true)]
     outcome: Option<Wanted>,
+
+    /// The outcome is that of misère play
+    #[arg(long)]
+    misere: bool,
 
     /// How many heaps or boards each position is the sum of
     #[arg(long, value_name = "K", default_value = "1", value_parser = parse_number)]
@@ -48,7 +52,7 @@ enum Wanted {
 
 pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let ruleset: Ruleset = arguments.ruleset.parse()?;
-    let to = match (&arguments.to, ruleset.measure()?) {
+    let to = match (&arguments.to, ruleset.table_measure()?) {
         (Some(to), _) => ruleset.bound(to)?,
         (None, Measure::Whole) => Bound::Whole,
         (None, measure) => {
@@ -59,6 +63,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let size = |number: u64| usize::try_from(number).unwrap_or(usize::MAX);
     let sample = Sample {
         outcome: arguments.outcome.map(|wanted| Outcome::lost_if(matches!(wanted, Wanted::P))),
+        play: if arguments.misere { Play::Misere } else { Play::Normal },
         heaps: size(arguments.heaps),
         count: size(arguments.count),
         seed: arguments.seed,

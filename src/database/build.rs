@@ -64,6 +64,7 @@ impl Build {
         if self.play == Play::Misere {
             self.ruleset.check_misere_tables()?;
         }
+        self.ruleset.table_measure()?;
         let to = self.ruleset.check_bound(self.to)?;
         for layout in self.layouts() {
             check_room(existing, Some(path), &*layout, to, budget)?;

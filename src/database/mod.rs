@@ -2,6 +2,7 @@
 
 mod build;
 mod compare;
+mod count;
 mod digests;
 mod export;
 mod files;
@@ -24,6 +25,7 @@ mod verify;
 
 pub use self::build::{Build, BuildReport};
 pub use self::compare::{Comparison, Difference};
+pub use self::count::Count;
 pub use self::export::{Export, ExportFormat, TableRows};
 pub use self::files::Database;
 pub use self::import::{EdgeFile, GraphBuilder, Import};

@@ -8,11 +8,15 @@ mod prelude;
 pub mod traits;
 
 pub mod chomp;
+pub mod coins;
 pub mod euclid;
 pub mod fibonacci_nim;
 pub mod graphs;
+pub mod hackenbush;
 pub mod heaps;
+pub mod moore;
 pub mod placement;
+pub mod staircase;
 pub mod wythoff;
 
 pub use self::any::*;
@@ -34,6 +38,16 @@ families! {
     placement::Placement => Pick,
     #[doc(hidden)]
     euclid::Euclid => Euclid,
+    #[doc(hidden)]
+    staircase::Staircase => Staircase,
+    #[doc(hidden)]
+    moore::Moore => Moore,
+    #[doc(hidden)]
+    hackenbush::Hackenbush => Hackenbush,
+    #[doc(hidden)]
+    coins::CoinGame => Coins,
+    #[doc(hidden)]
+    coins::Tartan => Tartan,
 }
 
 /// The patterns of every family's small components.

@@ -1,6 +1,6 @@
 //! What nearly every game needs, so that its files can start with `use crate::games::prelude::*`.
 
-pub use std::fmt;
+pub use std::fmt::{self, Display as _};
 
 pub(crate) use super::common::lone_ruleset;
 pub use super::traits::{

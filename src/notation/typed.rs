@@ -22,6 +22,11 @@ impl<'a> TypedMove<'a> {
         self.words.contains(word)
     }
 
+    /// Whether a number comes before this word.
+    pub fn says_after_a_number(&self, word: &str) -> bool {
+        self.words.split_once(word).is_some_and(|(before, _)| before.contains(char::is_numeric))
+    }
+
     /// Whether the player used both words, in this order.
     pub fn says_in_order(&self, earlier: &str, later: &str) -> bool {
         self.words.split_once(earlier).is_some_and(|(_, rest)| rest.contains(later))

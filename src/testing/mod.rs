@@ -10,8 +10,9 @@ use proptest::test_runner::RngSeed;
 
 use crate::base::budget::Budget;
 use crate::games::heaps::HeapRules;
+use crate::games::traits::Game;
 use crate::games::{Component, Move, Position, samples};
-use crate::theory::{ImpartialGame, Solver};
+use crate::theory::{ImpartialGame, Nimber, Solver};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -35,6 +36,22 @@ impl ImpartialGame for Rules {
 
 pub fn moves(component: &Component) -> Vec<Move> {
     component.moves(&Budget::unlimited()).map(Result::unwrap).collect()
+}
+
+/// The first moves that a game's formula gives to a value.
+pub fn moves_by_formula<G: Game>(
+    rules: &G,
+    state: &G::State,
+    target: Nimber,
+    most: usize,
+) -> Vec<G::Move> {
+    let (formula, mut listed) = (rules.extras().formula.unwrap(), Vec::new());
+    let visit = &mut |step| {
+        listed.push(step);
+        listed.len() < most
+    };
+    assert!(formula.moves_to(state, target, &Budget::unlimited(), visit).unwrap());
+    listed
 }
 
 pub fn plain_solver() -> Solver<Rules> {
@@ -65,7 +82,7 @@ pub fn any_heap_rules() -> impl Strategy<Value = HeapRules> {
         2 => "[048C]\\.[0-9A-F]{1,3}",
         2 => "[04]\\.[0-7]{0,2}\\[[0-9A-F]{1,3}\\]",
         2 => "sub\\(([1-9],){0,3}([1-9]|1[0-9]|[1-4]\\.\\.[5-9])\\)",
-        1 => "sub\\((squares|cubes|primes|fibonacci|powers-of-2|proper-divisors)\\)",
+        1 => "sub\\((squares|triangular|cubes|primes|fibonacci|powers-of-2|proper-divisors)\\)",
         1 => "nim|grundy|lasker",
     ];
     names.prop_map(|name| heap_rules(&name))

@@ -1,5 +1,6 @@
 //! The theory of impartial games, for any game: values, outcomes, periods and the plain solver.
 
+pub mod counting;
 pub mod cycles;
 pub mod divisors;
 mod fact;
@@ -9,6 +10,7 @@ mod kind;
 pub mod lists;
 pub mod misere;
 mod move_graph;
+mod nim_product;
 mod nimber;
 mod outcome;
 mod period;

@@ -41,6 +41,7 @@ mod streaming;
 mod summary;
 mod support;
 mod survey;
+mod textbook;
 mod tools;
 mod untrusted;
 mod user_tables;

@@ -6,6 +6,7 @@ pub mod heaps;
 mod misere;
 mod remoteness;
 mod rules;
+mod textbook;
 
 use std::path::Path;
 
@@ -62,6 +63,7 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
     cases.extend(heaps::cases(ogsolve));
     cases.extend(chomp::cases());
     cases.extend(rules::cases());
+    cases.extend(textbook::cases());
     cases.extend(misere::cases());
     cases.extend(remoteness::cases());
     let opening =

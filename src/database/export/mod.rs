@@ -1,6 +1,7 @@
 //! Tables as rows. An export computes everything before it writes a row.
 
 mod formats;
+mod grid;
 mod misere;
 mod request;
 mod write;
@@ -144,7 +145,8 @@ impl TableRows {
         } else {
             let kind = ruleset.view(self.selection.view).kind;
             let gap = Gap::new(format!("{ruleset} to {to}"), Some(stop));
-            gap.with_remedy(Some(Remedy { ruleset, kind, to }))
+            let has_tables = ruleset.table_measure().is_ok();
+            gap.with_remedy(has_tables.then_some(Remedy { ruleset, kind, to }))
         };
         Err(Error::Unknown((job.word_advice)(&self.database.advice_on(&gap))))
     }

@@ -80,7 +80,7 @@ impl Database {
     pub fn export(&self, export: &Export) -> Result<TableRows> {
         let (files, ruleset) = (self.files()?, &export.ruleset);
         let (view, play) = (export.chosen_view()?, export.play);
-        if export.from.is_some() && !ruleset.is_heap_game() {
+        if export.from.is_some() && !ruleset.has_sequence() {
             return Err(Error::input("option `from` is for heap games only"));
         }
         let to = match export.to {

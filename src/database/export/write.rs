@@ -1,6 +1,7 @@
 //! Writing the rows of an export, as text or as an SQLite file.
 
 use std::io::{BufWriter, Write};
+use std::num::NonZeroU64;
 use std::path::Path;
 
 use super::TableRows;
@@ -26,6 +27,11 @@ pub enum ExportFormat {
     BFile {
         /// The first index of a list, by default 1. A table of values has its own indices.
         offset: Option<u64>,
+    },
+    /// The values of a heap game alone, in aligned rows.
+    Text {
+        /// The values in a row; by default one period, or else 20.
+        width: Option<NonZeroU64>,
     },
 }
 
@@ -67,7 +73,13 @@ impl TableRows {
     /// Those of [`for_each`](Self::for_each), and [`Error::Input`] for a b-file of no sequence.
     pub fn write(&self, format: ExportFormat, out: impl Write, job: &mut Job<'_>) -> Result<()> {
         self.check_row_memory(job)?;
-        let mut rows = TextRows::new(out, self.text_format(format)?, self.columns().to_vec());
+        let text_format = match format {
+            ExportFormat::Csv => TextFormat::Csv,
+            ExportFormat::JsonLines => TextFormat::JsonLines,
+            ExportFormat::BFile { offset } => self.b_file_format(offset)?,
+            ExportFormat::Text { width } => return self.write_grid(width, out, job),
+        };
+        let mut rows = TextRows::new(out, text_format, self.columns().to_vec());
         let mut push = |cells: &[Cell<'_>]| rows.push(cells).map_err(Error::io("the output"));
         match format {
             ExportFormat::BFile { .. } => self.for_each_term(job, &mut push)?,
@@ -139,23 +151,17 @@ impl TableRows {
         Ok(credit)
     }
 
-    fn text_format(&self, format: ExportFormat) -> Result<TextFormat> {
-        match format {
-            ExportFormat::Csv => Ok(TextFormat::Csv),
-            ExportFormat::JsonLines => Ok(TextFormat::JsonLines),
-            ExportFormat::BFile { .. } if !self.ruleset.view(self.selection.view).is_sequence => {
-                let cause = "this table is not a sequence with a b-file";
-                Err(Error::with_example(cause, "option `format=csv`"))
-            }
-            ExportFormat::BFile { offset: Some(_) } if self.columns().len() > 1 => {
-                Err(Error::input(
-                    "option `offset` numbers the b-file of a list, such as option `table=p-positions`; \
-                     values have their own indices, and heaps start at option `from`",
-                ))
-            }
-            ExportFormat::BFile { offset } => {
-                Ok(TextFormat::BFile { next_index: offset.unwrap_or(1) })
-            }
+    fn b_file_format(&self, offset: Option<u64>) -> Result<TextFormat> {
+        if !self.ruleset.view(self.selection.view).is_sequence {
+            let cause = "this table is not a sequence with a b-file";
+            return Err(Error::with_example(cause, "option `format=csv`"));
         }
+        if offset.is_some() && self.columns().len() > 1 {
+            return Err(Error::input(
+                "option `offset` numbers the b-file of a list, such as option `table=p-positions`; \
+                 values have their own indices, and heaps start at option `from`",
+            ));
+        }
+        Ok(TextFormat::BFile { next_index: offset.unwrap_or(1) })
     }
 }

@@ -17,7 +17,7 @@ use crate::engine::{MoveChoice, Query, Tablebase};
 use crate::games::traits::{RankedStates, View};
 use crate::games::{Position, parse_position};
 use crate::notation::Cell;
-use crate::theory::{Index, Outcome};
+use crate::theory::{Index, Outcome, Play};
 
 /// After this many draws in a row without a new position, a way of drawing is given up.
 const PATIENCE: u32 = 20_000;
@@ -44,8 +44,12 @@ impl<'a> Drawing<'a> {
     ) -> Result<Self> {
         let mut tablebase = database.tablebase()?;
         tablebase.cancel_by(&job.cancel);
-        let query =
-            Query { moves: MoveChoice::None, limits: job.live_limits(), ..Query::default() };
+        let query = Query {
+            moves: MoveChoice::None,
+            play: sample.play,
+            limits: job.live_limits(),
+            ..Query::default()
+        };
         let rng = sample.seed.map_or_else(Rng::new, Rng::with_seed);
         Ok(Self {
             database,
@@ -121,7 +125,9 @@ impl<'a> Drawing<'a> {
     pub fn draw(&mut self, job: &mut Job<'_>) -> Result<()> {
         self.repeat(|drawing| drawing.random_position().map(Some))?;
         if !self.is_done() && self.sample.outcome == Some(Outcome::P) {
-            if self.sample.heaps == 1 && self.sample.ruleset.is_heap_game() {
+            let Sample { ruleset, heaps, play, .. } = self.sample;
+            let has_list = *play == Play::Normal || ruleset.has_quotients();
+            if *heaps == 1 && ruleset.is_heap_game() && has_list {
                 return self.draw_from_list(job);
             }
             self.repeat(Self::after_a_winning_move)?;
@@ -155,7 +161,8 @@ impl<'a> Drawing<'a> {
     /// Chooses evenly among all the lost heaps, with one pass over their list.
     fn draw_from_list(&mut self, job: &mut Job<'_>) -> Result<()> {
         let (view, to) = (Some(View::PPositions), Some(self.sample.to));
-        let lost = Export { view, to, ..Export::new(self.sample.ruleset.clone()) };
+        let lost =
+            Export { view, to, play: self.sample.play, ..Export::new(self.sample.ruleset.clone()) };
         let (mut chosen, mut seen) = (Vec::new(), 0);
         let budget = self.budget.for_at_most(self.query.limits.time);
         self.database.export(&lost)?.for_each(job, |cells| {

@@ -11,7 +11,7 @@ use crate::base::limits::COMPONENTS;
 use crate::games::traits::RankedStates;
 use crate::games::{Position, Ruleset};
 use crate::notation::{Bound, Cell};
-use crate::theory::{Index, Outcome};
+use crate::theory::{Index, Outcome, Play};
 
 /// With no more positions than this, all are tried, so that none is missed.
 const FEW_POSITIONS: u64 = 100_000;
@@ -26,8 +26,10 @@ pub struct Sample {
     pub ruleset: Ruleset,
     /// The bound that every component lies within.
     pub to: Bound,
-    /// Who wins them in normal play; by default either player.
+    /// Who wins them; by default either player.
     pub outcome: Option<Outcome>,
+    /// The play that the outcome is of; by default normal play.
+    pub play: Play,
     /// How many components each position is the sum of; by default 1.
     pub heaps: usize,
     /// How many positions to draw; by default 10.
@@ -39,7 +41,7 @@ pub struct Sample {
 impl Sample {
     /// Ten single components of this game, within this bound.
     pub fn new(ruleset: Ruleset, to: Bound) -> Self {
-        Self { ruleset, to, outcome: None, heaps: 1, count: 10, seed: None }
+        Self { ruleset, to, outcome: None, play: Play::Normal, heaps: 1, count: 10, seed: None }
     }
 }
 

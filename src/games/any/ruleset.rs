@@ -58,8 +58,18 @@ impl Ruleset {
         with_rules!(self, |rules| rules.extras().has_stored_rules)
     }
 
-    /// The sort of bound that its tables have. It fails for a game that has none.
+    /// Whether it exports one sequence of values: that of its heaps, or one that needs no table.
+    pub(crate) fn has_sequence(&self) -> bool {
+        self.is_heap_game() || self.table_measure().is_err() && self.exporter().is_ok()
+    }
+
+    /// The sort of bound that its tables or its exports have. It fails for a game that has neither.
     pub(crate) fn measure(&self) -> Result<Measure> {
+        self.table_measure().or_else(|_| self.exporter().map(|_| Measure::Heap))
+    }
+
+    /// The sort of bound that its tables have. It fails for a game that has none.
+    pub(crate) fn table_measure(&self) -> Result<Measure> {
         let own = with_rules!(self, |rules| rules.extras().own_table.map(|table| table.measure()));
         own.or(self.table_spec().map(|spec| spec.measure)).ok_or_else(|| self.has_no_tables())
     }

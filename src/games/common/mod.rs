@@ -1,7 +1,9 @@
 //! States, moves and rankings that several games share.
 
+mod heap_list;
 mod pair;
 
+pub use self::heap_list::HeapList;
 pub use self::pair::{Pair, SortedPairs};
 
 /// Declares the type of a family with a single ruleset, which displays as its first name.
