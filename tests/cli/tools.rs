@@ -121,18 +121,50 @@ fn a_survey_over_ssh_with_a_killed_job_equals_a_build_in_one_process() {
     assert_eq!(sandbox.shell("find remote -name 'job-*'").ok(), "");
 }
 
+/// A list as people save it. Its third ruleset is on line 6, which `wc -l` does not count.
+const UNTIDY_LIST: &str = "\u{feff}# Games\r\n0.77\r\n \r\n\r\n 0.1x # eight\r\nsub(2,5,7)";
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn a_survey_takes_an_untidy_list_and_names_what_its_merge_lacks() {
+    let (sandbox, survey) = (Sandbox::new(), in_repository("examples/survey.sh"));
+    sandbox.write("rulesets.txt", UNTIDY_LIST);
+    sandbox.build("alone.db", "--rulesets rulesets.txt --to 2000");
+    sandbox.shell(&format!("{survey:?} rulesets.txt 2000 survey.db")).ok();
+    assert_eq!(sandbox.tables("survey.db"), sandbox.tables("alone.db"));
+
+    // A job on another host leaves its file there, unless it is told to return it.
+    let elsewhere =
+        format!("{survey:?} rulesets.txt 2000 lost.db --workdir {:?}", sandbox.path("far"));
+    sandbox
+        .shell(&elsewhere)
+        .fails(1, "lacks sub(2,5,7) to 2000: lost.db.jobs/job-3.db is missing");
+
+    sandbox.write("rulesets.txt", "kayels\n0.77\n");
+    let failed = sandbox.shell(&format!("{survey:?} rulesets.txt 2000 part.db"));
+    assert!(failed.fails(1, "lacks kayels to 2000: job 1").ends_with("Added 1 table.\n"));
+}
+
 #[test]
 fn the_tasks_of_a_slurm_array_equal_a_build_in_one_process() {
-    let sandbox = Sandbox::new();
-    sandbox.write("rulesets.txt", "0.77\r\nsub(2,5,7)\r\n0.1x\r\n");
-    let script = in_repository("examples/survey.sbatch");
-    for task in 1..=3 {
-        sandbox.shell(&format!("SLURM_ARRAY_TASK_ID={task} {script:?} rulesets.txt 2000")).ok();
-    }
-    sandbox.shell("nimbase --db survey.db merge jobs/*.db").ok();
+    let (sandbox, script) = (Sandbox::new(), in_repository("examples/survey.sbatch"));
+    sandbox.write("rulesets.txt", UNTIDY_LIST);
+    let run_task = |task: u8| {
+        let array = format!("SLURM_ARRAY_TASK_ID={task} SLURM_ARRAY_TASK_MAX=5");
+        sandbox.shell(&format!("{array} {script:?} rulesets.txt 2000")).ok();
+    };
+    let merge = |to: u32| sandbox.shell(&format!("{script:?} rulesets.txt {to} survey.db"));
+    (1..=4).for_each(run_task);
+    merge(2000).fails(1, "--array=5,6\n");
+    run_task(5);
+    merge(2000).ok();
     sandbox.build("alone.db", "--rulesets rulesets.txt --to 2000");
     assert_eq!(sandbox.tables("survey.db").as_array().unwrap().len(), 10);
     assert_eq!(sandbox.tables("survey.db"), sandbox.tables("alone.db"));
+
+    merge(3000).fails(1, "--array=2,5,6\n");
+    std::fs::remove_file(sandbox.path("jobs/2.db")).unwrap();
+    merge(2000).fails(1, "lacks 0.77 to 2000");
 }
 
 #[test]
