@@ -90,7 +90,7 @@ pub use base::threads::with_threads;
 pub use cli::{main as command_line, run_program};
 pub use database::{
     Build, BuildReport, Comparison, Count, Database, Depth, Difference, EdgeFile, Export,
-    ExportFormat, GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, Survey,
+    ExportFormat, GraphBuilder, Import, Info, Job, Pack, Removal, Remove, Sample, SqlRows, Survey,
     TableInfo, TableReport, TableRows, Verification,
 };
 pub use engine::{
@@ -110,5 +110,6 @@ pub use picture::Picture;
 pub use report::Report;
 pub use store::About;
 pub use theory::counting::Counts;
+pub use store::sql::SqlValue;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};

@@ -54,6 +54,9 @@ pub fn growing_input(folder: &Path) -> Result<()> {
         };
         write(&path("sum"), heaps(200_000, ' '))?;
         write(&path("list"), heaps(100_000, '\n'))?;
+        let sum =
+            |n: usize| format!("kayles:{},{},{}\n", 1 + n % 60, 61 + n / 60 % 60, 121 + n / 3600);
+        write(&path("save"), (0..30_000 * scale).map(sum))?;
         let members = (1..10_000 * scale).map(|member| format!(",{}", 2 * member + 1));
         write(&path("set"), between("sub(1", members, "):100"))?;
         write(&path("code"), between("0.", repeat_n("7".into(), 100 * scale), ":100"))?;

@@ -92,6 +92,19 @@ Examples:
   nimbase sample nim --to 15 --heaps 3 --outcome P
   nimbase sample chomp --to 6x8 --outcome N --count 20 --seed 1";
 
+pub const SQL: &str = "\
+Tables:
+  heap_values(RULESET)      heap, value
+  position_values(RULESET)  position, value
+  p_positions(RULESET)      position
+Functions, which never search, and give NULL for what is not stored:
+  outcome(POSITION), grundy(POSITION), best_move(POSITION), xor(A, B, ...)
+
+Examples:
+  nimbase sql \"SELECT heap FROM heap_values('grundy') WHERE value = 0\"
+  nimbase sql \"SELECT * FROM p_positions('chomp') LIMIT 5\" --format csv
+  nimbase sql \"SELECT outcome('nim:3,4,5'), best_move('nim:3,4,5')\" --format json";
+
 pub const SUMMARY: &str = "\
 Examples:
   nimbase summary officers kayles

@@ -20,6 +20,7 @@ mod rulesets;
 mod sample;
 mod settings;
 mod signals;
+mod sql;
 mod suggestion;
 mod summary;
 mod verify;
@@ -56,6 +57,8 @@ enum Command {
     Build(build::Arguments),
     /// Write a table for the OEIS, a spreadsheet or a notebook
     Export(export::Arguments),
+    /// Run an SQL statement on the stored tables, and on your own
+    Sql(sql::Arguments),
     /// Draw a position or a table, as SVG or PNG
     Plot(plot::Arguments),
     /// List what the database covers
@@ -128,6 +131,7 @@ fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
         Command::Sample(arguments) => sample::run(&settings, &arguments).map(done),
         Command::Count(arguments) => count::run(&settings, &arguments).map(done),
         Command::Export(arguments) => export::run(&settings, &arguments).map(done),
+        Command::Sql(arguments) => sql::run(&settings, &arguments).map(done),
         Command::Plot(arguments) => plot::run(&settings, &arguments).map(done),
         Command::Info(arguments) => info::run(&settings, &arguments).map(done),
         Command::Summary(arguments) => summary::run(&settings, &arguments).map(done),

@@ -29,6 +29,7 @@ mod runs;
 mod schema;
 mod solved;
 mod solved_records;
+pub mod sql;
 mod table;
 mod user_tables;
 mod watch;

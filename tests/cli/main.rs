@@ -37,6 +37,7 @@ mod sessions;
 mod several;
 mod share;
 mod signals;
+mod sql;
 mod streaming;
 mod summary;
 mod support;

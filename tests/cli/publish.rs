@@ -51,7 +51,7 @@ fn the_credit_stays_text() {
     sandbox.ok(&format!("pack grundy --to 9 -o a.db --title \"{title}\""));
     assert_eq!(about(&sandbox, "a.db")["title"], title);
     let shown = sandbox.ok("info a.db");
-    assert!(shown.lines().count() == 3 && !shown.contains('\u{1b}'), "{shown}");
+    assert!(shown.lines().nth(1).unwrap().ends_with("--") && !shown.contains('\u{1b}'), "{shown}");
 }
 
 #[test]

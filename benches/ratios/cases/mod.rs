@@ -7,6 +7,7 @@ mod misere;
 mod remoteness;
 mod rules;
 mod textbook;
+mod sql;
 
 use std::path::Path;
 
@@ -66,6 +67,7 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
     cases.extend(textbook::cases());
     cases.extend(misere::cases());
     cases.extend(remoteness::cases());
+    cases.extend(sql::cases(sqlite3));
     let opening =
         |file| rivals(sqlite3, &[&format!("{file} 'select count(*) from sqlite_master'")]);
     let selects = ["selects.sql", "transaction.sql"]
@@ -100,6 +102,10 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
         ),
         tenfold("large-sum", "query --game nim --format json --input"),
         tenfold("large-list", "query --game nim --format json --input"),
+        tenfold(
+            "large-save",
+            &format!("--db {FRESH_FILE} query --misere --save --format outcome --input"),
+        ),
         tenfold("large-set", "query --format json --input"),
         tenfold("large-code", "query --format json --input"),
         tenfold("large-graph", &format!("--db {FRESH_FILE} build graph-chain --edges")),

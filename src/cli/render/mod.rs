@@ -3,4 +3,5 @@
 pub mod csv;
 pub mod json;
 pub mod letter;
+pub mod rows;
 pub mod text;

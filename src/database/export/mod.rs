@@ -13,6 +13,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 
 pub use self::request::Export;
+pub(super) use self::request::stored_bounds;
 pub use self::write::ExportFormat;
 use super::{Database, Job};
 use crate::base::budget::{Budget, Limits, Stop};

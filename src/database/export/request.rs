@@ -101,11 +101,11 @@ impl Database {
     }
 }
 
-/// How far the files reach, if that is one bound.
-fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<Bound> {
+/// The bounds that the files reach, none of which holds another.
+pub fn stored_bounds(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<Vec<Bound>> {
     let measure = ruleset.measure()?;
     if measure == Measure::Whole {
-        return Ok(Bound::Whole);
+        return Ok(vec![Bound::Whole]);
     }
     let mut bounds: Vec<Bound> = Vec::new();
     if let Some(layout) = layout_of(ruleset, kind) {
@@ -120,7 +120,12 @@ fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<B
             }
         }
     }
-    let cause = match &bounds[..] {
+    Ok(bounds)
+}
+
+/// How far the files reach, if that is one bound.
+fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<Bound> {
+    let cause = match &stored_bounds(files, ruleset, kind)?[..] {
         [bound] => return Ok(*bound),
         [] => {
             format!("no such table of {ruleset} is stored, so option `to` must say how far to go")
@@ -129,7 +134,7 @@ fn stored_bound(files: &DatabaseList, ruleset: &Ruleset, kind: Kind) -> Result<B
             format!("the boxes {} are stored, so option `to` must say which", joined(several, ", "))
         }
     };
-    Err(Error::with_example(cause, &measure.example()))
+    Err(Error::with_example(cause, &ruleset.measure()?.example()))
 }
 
 /// The names of all columns, and how many of them, from the first, identify a row.
