@@ -181,9 +181,17 @@ class Files:
     def count(
         self, ruleset: str, numbers: tuple[int, str, int], unordered: bool, options: Options
     ) -> list[str]: ...
-    def verify(self, deep: bool, options: Options) -> _Report: ...
+    def sql(
+        self, statement: str, parameters: object, options: Options
+    ) -> tuple[list[str], list[list[int | float | str | bytes | None]]]: ...
+    def verify(self, deep: bool, expect: str | None, options: Options) -> _Report: ...
     def pack(
-        self, output: str, names: list[str], to: str | None, options: Options
+        self,
+        output: str,
+        names: list[str],
+        to: str | None,
+        credit: tuple[str | None, ...],
+        options: Options,
     ) -> list[_Report]: ...
     def merge(self, files: list[str], options: Options) -> list[_Report]: ...
     def remove(

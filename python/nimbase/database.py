@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 FilePath = str | os.PathLike[str]
 Bound = int | float | str | tuple[int, int]
 """How far a table reaches: the last heap, or a box such as `"8x10"` or `(8, 10)`."""
+SqlValue = int | float | str | bytes | None
 
 _DEFAULT_OPTIONS = Options()
 
@@ -342,19 +343,50 @@ class Database:
             self._tablebase.picture(position, bool(winning), bool(misere), Options(**work))
         )
 
-    def verify(self, *, deep: bool = False, **work: Unpack[Work]) -> Verification:
-        """Check the file for damage; with `deep`, also check every table against its game."""
-        report = self._files.verify(bool(deep), Options(**work))
-        return Verification(report["damage"], _tables(report["undamaged"]))
+    def sql(
+        self,
+        statement: str,
+        parameters: Sequence[SqlValue] | Mapping[str, SqlValue] = (),
+        **work: Unpack[Work],
+    ) -> list[dict[str, SqlValue]]:
+        """Run one statement that reads, as `nimbase sql` does, and give a dict for each row.
+
+        `parameters` has the values of its `?`, or by name those of its `:name`.
+        """
+        values = dict(parameters) if isinstance(parameters, Mapping) else parameters
+        columns, rows = self._files.sql(statement, values, Options(**work))
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def verify(
+        self, *, deep: bool = False, expect: FilePath | None = None, **work: Unpack[Work]
+    ) -> Verification:
+        """Check the file for damage; with `deep`, also check every table against its game.
+
+        `expect` names a file of digests, one to a line, of just the tables that it must hold.
+        """
+        digests = None if expect is None else _path(expect)
+        report = self._files.verify(bool(deep), digests, Options(**work))
+        return Verification(report["damage"], _tables(report["undamaged"]), report["mismatches"])
 
     def pack(
-        self, output: FilePath, *rulesets: str, to: Bound | None = None, **work: Unpack[Work]
+        self,
+        output: FilePath,
+        *rulesets: str,
+        to: Bound | None = None,
+        title: str | None = None,
+        author: str | None = None,
+        license: str | None = None,
+        citation: str | None = None,
+        **work: Unpack[Work],
     ) -> list[Table]:
-        """Write a compact copy of the file, or of these games in it."""
+        """Write a compact copy of the file, or of these games in it.
+
+        It keeps the title, author, license and citation that it is not given.
+        """
         if to is not None and not rulesets:
             raise InputError("`to` needs the ruleset that it is for")
-        options = Options(**work)
-        return _tables(self._files.pack(_path(output), _rulesets(rulesets), _bound(to), options))
+        names, credit = _rulesets(rulesets), (title, author, license, citation)
+        return _tables(self._files.pack(_path(output), names, _bound(to), credit, Options(**work)))
 
     def merge(self, *files: FilePath, **work: Unpack[Work]) -> list[Table]:
         """Add the tables of other files. If any table conflicts, nothing is added."""

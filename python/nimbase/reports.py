@@ -1,7 +1,7 @@
 """What the operations on a database report."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import _native
@@ -37,17 +37,21 @@ class Info:
     tables: list[Table]
     unfinished: list[str]
     """The tables that an interrupted build left, and that a build can resume."""
+    about: dict[str, str | None] = field(default_factory=dict)
+    """The `title`, `author`, `license` and `citation` that `pack` was given."""
 
 
 @dataclass(frozen=True)
 class Verification:
-    """What `verify` found. It is true if nothing is damaged."""
+    """What `verify` found. It is true if nothing is damaged or other than expected."""
 
     damage: list[str]
     undamaged: list[Table]
+    mismatches: list[str] = field(default_factory=list)
+    """How the tables differ from the expected digests."""
 
     def __bool__(self) -> bool:
-        return not self.damage
+        return not self.damage and not self.mismatches
 
 
 @dataclass(frozen=True)

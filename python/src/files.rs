@@ -13,8 +13,8 @@ use crate::errors::{argument, bad_input, choice, exception, guarded};
 use crate::explore::{Allowance, Explorer, StateId};
 use crate::job::Options;
 use crate::reports::{Compared, Contents, Picture, Table, Verdict, summary_row, tables};
-use crate::rows;
 use crate::solver::play;
+use crate::{rows, sql};
 
 /// The keys of a dict that selects a table.
 #[derive(FromPyObject)]
@@ -260,21 +260,47 @@ impl Files {
         })
     }
 
-    fn verify(&self, py: Python<'_>, deep: bool, options: &Options) -> PyResult<Verdict> {
-        let depth = if deep { Depth::Deep } else { Depth::Checksums };
-        options.run(py, |job| self.0.verify(depth, job).map(Verdict::from))
+    fn sql(
+        &self,
+        statement: &Bound<'_, PyAny>,
+        parameters: &Bound<'_, PyAny>,
+        options: &Options,
+    ) -> PyResult<sql::Selected> {
+        let text: String = argument(statement, "a statement must be text")?;
+        let must_be = "`parameters` must be a list or a dict of text, bytes, floats, None and 64-bit integers";
+        let (parameters, memory) = (argument(parameters, must_be)?, options.limits().memory);
+        options.run(statement.py(), |job| sql::select(&self.0, &text, &parameters, memory, job))
     }
 
-    fn pack(
+    fn verify(
         &self,
         py: Python<'_>,
+        deep: bool,
+        expect: Option<PathBuf>,
+        options: &Options,
+    ) -> PyResult<Verdict> {
+        let depth = if deep { Depth::Deep } else { Depth::Checksums };
+        let report = options.run(py, |job| match expect {
+            Some(digests) => self.0.verify_expecting(digests, depth, job),
+            None => self.0.verify(depth, job),
+        });
+        report.map(Verdict::from)
+    }
+
+    /// `credit` has the title, the author, the licence and the citation.
+    fn pack(
+        &self,
         output: PathBuf,
         names: Vec<String>,
         to: Option<String>,
+        credit: &Bound<'_, PyAny>,
         options: &Options,
     ) -> PyResult<Vec<Table>> {
-        options.run(py, |job| {
-            let mut pack = Pack::default();
+        let mut pack = Pack::default();
+        let about = &mut pack.about;
+        (about.title, about.author, about.license, about.citation) =
+            argument(credit, "`title`, `author`, `license` and `citation` must be text")?;
+        options.run(credit.py(), |job| {
             pack.rulesets = Ruleset::matching_any(&names)?;
             pack.to = pack
                 .rulesets

@@ -12,6 +12,7 @@ mod queries;
 mod reports;
 mod rows;
 mod solver;
+mod sql;
 
 use pyo3::prelude::*;
 

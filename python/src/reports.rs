@@ -49,12 +49,23 @@ pub struct Contents {
     format_version: u32,
     tables: Vec<Table>,
     unfinished: Vec<String>,
+    about: Credit,
+}
+
+#[derive(IntoPyObject)]
+struct Credit {
+    title: Option<String>,
+    author: Option<String>,
+    license: Option<String>,
+    citation: Option<String>,
 }
 
 impl From<Info> for Contents {
     fn from(info: Info) -> Self {
         let Info { path, format_version, unfinished, .. } = info;
-        Self { path, format_version, tables: tables(info.tables), unfinished }
+        let nimbase::About { title, author, license, citation, .. } = info.about;
+        let about = Credit { title, author, license, citation };
+        Self { path, format_version, tables: tables(info.tables), unfinished, about }
     }
 }
 
@@ -62,6 +73,7 @@ impl From<Info> for Contents {
 pub struct Verdict {
     damage: Vec<String>,
     undamaged: Vec<Table>,
+    mismatches: Vec<String>,
 }
 
 impl From<Verification> for Verdict {
@@ -71,7 +83,7 @@ impl From<Verification> for Verdict {
             undamaged.extend(checked.damage.is_empty().then(|| checked.table.into()));
             damage.extend(checked.damage);
         }
-        Self { damage, undamaged }
+        Self { damage, undamaged, mismatches: report.mismatches }
     }
 }
 
