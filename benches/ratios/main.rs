@@ -17,9 +17,14 @@ use self::contender::{Contender, Measurement};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-/// The cases whose speeds are averaged: the start of their names, and what they are.
-const GROUPS: [(&str, &str); 2] =
-    [(cases::heaps::OPEN_GAME, "open games"), (cases::boards::CRAM_BOARD, "Cram boards")];
+/// The cases whose speeds are averaged: the start of their names, the index of the rival, and what
+/// they are.
+const GROUPS: [(&str, usize, &str); 4] = [
+    (cases::heaps::OPEN_GAME, 0, "open games"),
+    (cases::boards::CRAM_BOARD, 0, "Cram boards"),
+    (cases::own_rules::OWN_RULE, 0, "rules against Python"),
+    (cases::own_rules::OWN_RULE, 1, "rules against C"),
+];
 
 /// Compares nimbase with its plain solver, and with any other programs that it is given
 #[derive(Parser)]
@@ -100,19 +105,22 @@ fn main() -> Result<()> {
         }
     }
     let folder = tempfile::tempdir_in(PathBuf::from(env!("CARGO_TARGET_TMPDIR")))?;
-    let mut groups = GROUPS.map(|(prefix, title)| (prefix, title, Vec::new()));
+    let mut groups = GROUPS.map(|(prefix, rival, title)| (prefix, rival, title, Vec::new()));
     for case in &cases {
         (case.prepare)(folder.path())?;
         let measurements = medians(case, options.rounds, folder.path())?;
         report(case, &measurements);
-        if let Some((.., speeds)) = groups.iter_mut().find(|group| case.name.starts_with(group.0))
-            && options.baseline.is_none()
-            && let [rival, .., one_thread, all_threads] = measurements[..]
-        {
-            speeds.push([one_thread, all_threads].map(|own| own.speed_against(rival)));
+        for (prefix, rival, _, speeds) in &mut groups {
+            if case.name.starts_with(*prefix)
+ && options.baseline.is_none()
+                && let [ref rivals @ .., one_thread, all_threads] = measurements[..]
+                && let Some(&rival) = rivals.get(*rival)
+            {
+                speeds.push([one_thread, all_threads].map(|own| own.speed_against(rival)));
+            }
         }
     }
-    groups.iter().for_each(|(_, title, speeds)| report_means(title, speeds));
+    groups.iter().for_each(|(.., title, speeds)| report_means(title, speeds));
     Ok(())
 }
 

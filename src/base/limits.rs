@@ -18,7 +18,7 @@ pub const COLUMNS: usize = 20_000;
 pub const EDGE_LIST_BYTES: u64 = 1 << 30;
 /// Nodes in a graph, and nodes named by all its edges.
 pub const GRAPH_SIZE: u64 = 1 << 30;
-/// Subgraphs in DOT, or elements in GraphML, that lie within one another.
+/// Subgraphs in DOT, elements in GraphML, or operations in a rule, that lie within one another.
 pub const NESTING: usize = 100;
 /// Bytes in a build plan.
 pub const PLAN_BYTES: u64 = 1 << 20;
@@ -34,3 +34,13 @@ pub const HACKENBUSH_EDGES: usize = 1_000_000;
 pub const COINS_TURNED: u64 = 1_000;
 /// Coins on the board of a tartan game.
 pub const TARTAN_COINS: u64 = 1_000_000;
+/// Bytes in the text of a rule.
+pub const RULE_BYTES: usize = 1 << 16;
+/// Words, numbers and signs in a rule. With the next limit, any spacing of them is a short enough text.
+pub const RULE_TOKENS: usize = 2_000;
+/// Bytes in the name of a rule's variable.
+pub const RULE_NAME_BYTES: usize = 30;
+/// Numbers in a rule's state.
+pub const RULE_NUMBERS: usize = 8;
+/// Loops in one clause of a rule.
+pub const RULE_LOOPS: usize = 16;

@@ -9,6 +9,9 @@ use serde::{Serialize, Serializer};
 /// Past this, jq and JavaScript round, so JSON gets a decimal string.
 pub const LARGEST_JSON_NUMBER: u64 = (1 << 53) - 1;
 
+/// Starts a further line of a message, which shows a part of the user's text.
+pub const EXCERPT: &str = "\n    ";
+
 /// A number, or a decimal string where jq and JavaScript would round it.
 #[derive(Clone, Copy, Debug)]
 pub struct JsonNumber(pub u64);

@@ -50,11 +50,15 @@ pub struct Arguments {
     #[arg(long, requires = "edges", conflicts_with_all = ["to", "plan"])]
     cycles: bool,
 
+    /// The text of a rule, to be stored under the name in rule(NAME) (- for standard input)
+    #[arg(long, value_name = "FILE", requires = "ruleset", conflicts_with_all = ["edges", "plan"])]
+    define: Option<PathBuf>,
+
     /// A TOML file that lists tables to build
     #[arg(long, value_name = "FILE", conflicts_with_all = ["ruleset", "to"])]
     plan: Option<PathBuf>,
 
-    /// Compute the table again, or replace a different graph of the same name
+    /// Compute the table again, or replace a different graph or rule of the same name
     #[arg(long)]
     replace: bool,
 
@@ -76,6 +80,17 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<Status> {
             return Err(Error::with_example("--edges is the file of one game", example));
         };
         return import(settings, arguments, ruleset, edges).map(|()| Status::Done);
+    }
+    if let Some(text) = &arguments.define {
+        let [name] = &mut rulesets[..] else {
+            let example = "nimbase build 'rule(half)' --define half.txt --to 1e6";
+            return Err(Error::with_example("--define is the file of one rule", example));
+        };
+        *name = name.defined_in(text, &settings.job())?;
+        if arguments.to.is_none() {
+            let defined = settings.database().define(name, arguments.replace, &mut settings.job());
+            return defined.and_then(report).map(|()| Status::Done);
+        }
     }
     let mut builds = match &arguments.plan {
         Some(plan) => Build::read_plan(plan)?,

@@ -11,7 +11,7 @@ use super::advice::with_flags;
 use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::base::text::{printable, shortened};
+use crate::base::text::{EXCERPT, printable, shortened};
 
 const BUFFER: usize = 1 << 16;
 /// Work shorter than this shows no progress.
@@ -64,9 +64,10 @@ pub fn write_to(
 
 /// One line on standard error, with nothing in it that a terminal would obey.
 pub fn say(message: &str) {
-    let line = format!("nimbase: {}\n", printable(&with_flags(message)));
+    // Only an indented line may follow, since that cannot pass for another message.
+    let lines: Vec<_> = with_flags(message).split(EXCERPT).map(printable).collect();
     // If even this cannot be written, there is nobody left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    let _ = io::stderr().write_all(format!("nimbase: {}\n", lines.join(EXCERPT)).as_bytes());
 }
 
 pub fn uses_colour() -> bool {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::names::store_name;
 use super::repair::{WillBuild, open_or_repair};
 use super::{Database, Import, Job, TableInfo};
 use crate::base::budget::Budget;
@@ -142,14 +143,23 @@ impl Database {
         job: &mut Job<'_>,
         mut report: impl FnMut(BuildReport) -> Result<()>,
     ) -> Result<()> {
-        let budget = job.budget();
+        let (budget, builds) = (job.budget(), &self.look_up_builds(builds)?);
         self.check_builds(builds, &budget)?;
         let will_build = |table: &Table| builds.iter().any(|build| build.writes(table));
         self.repair_and_write(&will_build, &budget, &mut *job.progress, |builder| {
             for build in builds {
                 builder.replace = build.replace;
+                let name = store_name(&build.ruleset, builder)?;
+                let new_name = name.filter(|name| !name.was_held && !build.replace);
                 for layout in build.layouts() {
-                    let built = builder.build(&*layout, build.to)?;
+                    let built = builder.build(&*layout, build.to);
+                    // A rule that proves faulty leaves its name free for the corrected one.
+                    if let (Err(Error::Input(_)), Some(name)) = (&built, &new_name) {
+                        builder
+                            .store
+                            .remove_tables(std::slice::from_ref(&name.stored.table.key))?;
+                    }
+                    let built = built?;
                     builder.progress.end();
                     report(BuildReport::new(built, Some(&*layout))?)?;
                 }

@@ -10,6 +10,7 @@ mod import;
 mod info;
 mod job;
 mod merge;
+mod names;
 mod pack;
 pub mod plan;
 mod plot;

@@ -10,7 +10,7 @@ use crate::games::Ruleset;
 use crate::notation::Bound;
 use crate::store::{About, NewFile, Store, Table, WriteLock};
 use crate::tables::catalogue::Listed;
-use crate::tables::{FindTables, catalogue};
+use crate::tables::{Buildable, DefinitionLayout, FindTables, catalogue};
 use crate::theory::Kind;
 
 /// Which tables to pack. The default is all of them, whole.
@@ -89,8 +89,14 @@ impl Database {
             };
         }
         let (mut rest, mut listed) = (catalogue::all(source)?, Vec::new());
-        let distinct: indexmap::IndexMap<String, &Ruleset> =
-            pack.rulesets.iter().map(|ruleset| (ruleset.canonical(), ruleset)).collect();
+        let mut distinct = indexmap::IndexMap::new();
+        for ruleset in &pack.rulesets {
+            if let Some(name) = DefinitionLayout::new(ruleset).map(|layout| layout.ruleset()) {
+                listed.extend(rest.extract_if(.., |listed| listed.table().key.ruleset == name));
+            }
+            let ruleset = self.look_up(ruleset)?;
+            distinct.insert(ruleset.canonical(), ruleset);
+        }
         for (name, ruleset) in distinct {
             let to = pack.to.map(|to| ruleset.check_bound(to)).transpose()?;
             let tables: Vec<Listed> =
@@ -98,8 +104,11 @@ impl Database {
             // Saved positions have no bound, but they cover none either.
             let covers =
                 |table: &Table, to| table.key.kind() != Some(Kind::Positions) && table.holds(to);
-            if !tables.iter().any(|listed| to.is_none_or(|to| covers(listed.table(), to))) {
-                return Err(Self::not_held(source, ruleset, to));
+            let is_name_enough = to.is_none() && DefinitionLayout::new(&ruleset).is_some();
+            if !is_name_enough
+                && !tables.iter().any(|listed| to.is_none_or(|to| covers(listed.table(), to)))
+            {
+                return Err(Self::not_held(source, &ruleset, to));
             }
             listed.extend(tables);
         }

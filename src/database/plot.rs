@@ -31,6 +31,7 @@ impl Database {
         if export.play == Play::Misere {
             return Err(Error::input("the tables of misère play have no pictures"));
         }
+        let export = &Export { ruleset: self.look_up(&export.ruleset)?, ..*export };
         let mut rows = self.export(export)?;
         rows.selection.view =
             export.view.unwrap_or(export.ruleset.exporter()?.default_plot(rows.selection.to));

@@ -4,10 +4,11 @@ use super::{Database, Job, TableInfo};
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::games::Ruleset;
+use crate::games::traits::Notation;
 use crate::notation::Bound;
-use crate::store::{Key, Store, WriteLock};
-use crate::tables::catalogue;
+use crate::store::{DatabaseList, Key, Store, WriteLock};
 use crate::tables::catalogue::Listed;
+use crate::tables::{DefinitionLayout, catalogue};
 use crate::theory::Kind;
 
 /// Which tables to delete. They are named in text, so that those of a later release can be too.
@@ -89,7 +90,12 @@ fn select(store: &Store, remove: &Remove) -> Result<(Vec<Key>, Removal)> {
         }
         Err(error) => return Err(error),
     };
-    keys.retain(|key| key.ruleset == ruleset);
+    // A rule's name stands for the tables of its text too, unless the name is damaged.
+    let name = remove.ruleset.parse().ok().as_ref().and_then(DefinitionLayout::new);
+    let rule = name.and_then(|name| name.look_up(&DatabaseList::new(store.clone())).ok());
+    let text = rule.map(|rule| rule.canonical());
+    let is_loaded = is_loaded && text.is_none();
+    keys.retain(|key| key.ruleset == ruleset || Some(&key.ruleset) == text.as_ref());
     let (listed, _) = catalogue::readable(store)?;
     let in_use = |key: &Key| listed.iter().find(|listed| listed.table().key == *key);
     let is_wanted = |key: &&Key| {

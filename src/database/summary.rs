@@ -34,13 +34,13 @@ impl Database {
     /// [`Error::Input`] for a ruleset that is not a heap game, [`Error::Database`] if a file is
     /// missing or damaged, and [`Error::Stopped`] at a limit of the job.
     pub fn summary(&self, rulesets: &[Ruleset], job: &mut Job<'_>) -> Result<Vec<Summary>> {
+        let rulesets: Vec<_> = rulesets.iter().map(|it| self.look_up(it)).collect::<Result<_>>()?;
         if let Some(other) = rulesets.iter().find(|ruleset| !ruleset.is_heap_game()) {
             return Err(Error::input(format!("{other} is not a heap game, so it has no summary")));
         }
         let (files, budget) = (self.files()?, job.budget());
         files.limit_by(&budget);
-        let rulesets =
-            if rulesets.is_empty() { stored_rulesets(&files)? } else { rulesets.to_vec() };
+        let rulesets = if rulesets.is_empty() { stored_rulesets(&files)? } else { rulesets };
         let mut by_name: IndexMap<_, _> =
             rulesets.into_iter().map(|ruleset| (ruleset.canonical(), ruleset)).collect();
         by_name.sort_by_cached_key(|name, _| natural_order(name));

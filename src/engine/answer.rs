@@ -1,5 +1,7 @@
 //! Questions, and answers that say how much is known and from where.
 
+use std::sync::Arc;
+
 use super::choose::Standing;
 use super::{Gap, Judgement, Source, Sources};
 use crate::base::budget::{CancelToken, Limits, Work};
@@ -208,12 +210,15 @@ pub struct ListedMove {
     pub remoteness: Option<Remoteness>,
     /// Whether it leaves a drawn position.
     pub draws: Option<bool>,
+    /// The position as it was understood, if it named a rule. `rule(half):6,9` is one component
+    /// until the rule is known.
+    pub(super) made_in: Option<Arc<Position>>,
 }
 
 impl ListedMove {
     pub(crate) fn new(component: usize, step: Move, judgement: Judgement) -> Self {
         let Judgement { wins, draws, value } = judgement;
-        Self { component, step, wins, draws, value, remoteness: None }
+        Self { component, step, wins, draws, value, remoteness: None, made_in: None }
     }
 
     pub(super) fn standing(&self) -> Standing {
@@ -236,6 +241,7 @@ impl ListedMove {
     ///
     /// It may, if `position` is not the one that the move was listed for.
     pub fn places(&self, position: &Position) -> Option<Places> {
+        let position = self.made_in.as_deref().unwrap_or(position);
         position.places(self.component, &self.step)
     }
 
@@ -245,6 +251,7 @@ impl ListedMove {
     ///
     /// It may, if `position` is not the one that the move was listed for.
     pub fn result(&self, position: &Position) -> Position {
+        let position = self.made_in.as_deref().unwrap_or(position);
         position.after(self.component, &self.step, &self.after(position))
     }
 
@@ -254,6 +261,7 @@ impl ListedMove {
     ///
     /// It may, if `position` is not the one that the move was listed for.
     pub fn after(&self, position: &Position) -> Position {
+        let position = self.made_in.as_deref().unwrap_or(position);
         Position::new(position.components()[self.component].after(&self.step))
     }
 }

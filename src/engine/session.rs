@@ -193,20 +193,22 @@ impl Session {
         }
         let attach = |component: &Component| {
             if !component.has_stored_rules() {
-                return Ok(component.clone());
+                return Ok(vec![component.clone()]);
             }
             with_component!(component, |rules, state| {
                 self.ask(rules, context, |Evaluator { rules, .. }, _| {
-                    let state = match rules.extras().own_table {
-                        Some(table) => table.resolve(state)?,
-                        None => state.clone(),
+                    let states = match rules.extras().own_table {
+                        Some(table) => vec![table.resolve(state)?],
+                        None => rules.regroup(state)?,
                     };
-                    Ok(rules.clone().into_component(state))
+                    Ok(states
+                        .into_iter()
+                        .map(|state| rules.clone().into_component(state))
+                        .collect())
                 })
             })
         };
-        let components = position.components().iter().map(attach).collect::<Result<_>>()?;
-        Ok(Cow::Owned(position.with_components(components)))
+        position.regrouped(attach).map(Cow::Owned)
     }
 
     /// What can be found out about a component. It may not answer the question.

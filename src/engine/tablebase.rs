@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use bytesize::ByteSize;
 
@@ -13,7 +13,7 @@ use super::{Answer, Context, Gap, Lookup, Query, Session, Sources, order, remote
 use crate::base::budget::{Budget, CancelToken, Work};
 use crate::base::error::{Error, Fault, Result};
 use crate::base::threads::locked;
-use crate::games::{Move, Position};
+use crate::games::{Component, Move, Position};
 use crate::store::{DatabaseList, Store};
 use crate::tables::catalogue::retry_if_changed;
 
@@ -295,12 +295,18 @@ impl Session {
         position: &Position,
         query: &Query,
     ) -> Result<Answer> {
-        let answer = self.attach(context, position).and_then(|position| {
-            if query.remoteness {
-                remoteness::answer(self, context, &position, query)
+        let answer = self.attach(context, position).and_then(|attached| {
+            let mut answer = if query.remoteness {
+                remoteness::answer(self, context, &attached, query)?
             } else {
-                order::answer(self, context, &position, query)
+                order::answer(self, context, &attached, query)?
+            };
+            if position.components().iter().any(Component::is_under_a_rule_name) {
+                let attached = Arc::new(attached.into_owned());
+                let moves = answer.moves.iter_mut().flatten();
+                moves.for_each(|listed| listed.made_in = Some(Arc::clone(&attached)));
             }
+            Ok(answer)
         });
         // Even the rules, or one move of a component, may be past the limits.
         Ok(match Lookup::within_limits(answer)? {

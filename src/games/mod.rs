@@ -17,6 +17,7 @@ pub mod heaps;
 pub mod moore;
 pub mod placement;
 pub mod staircase;
+pub mod rule;
 pub mod wythoff;
 
 pub use self::any::*;
@@ -36,6 +37,8 @@ families! {
     fibonacci_nim::FibonacciNim => FibonacciNim,
     /// [Pick](crate::Pick) squares or vertices in Cram, Node Kayles or Arc Kayles.
     placement::Placement => Pick,
+    #[doc(hidden)]
+    rule::Rule => Rule,
     #[doc(hidden)]
     euclid::Euclid => Euclid,
     #[doc(hidden)]

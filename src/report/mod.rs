@@ -6,12 +6,14 @@ mod fields;
 mod picture;
 pub mod words;
 
+use std::borrow::Cow;
+
 pub use self::advice::Advice;
 #[cfg(feature = "cli")]
 pub use self::advice::Needs;
 use crate::base::error::Result;
 use crate::engine::{Answer, Context, MoveChoice, Query, Session, Tablebase};
-use crate::games::Position;
+use crate::games::{Component, Position};
 use crate::theory::Play;
 
 /// An answer together with its position and its words.
@@ -75,18 +77,20 @@ impl Tablebase {
         Ok(found.map(|found| self.assemble(position.clone(), query, found)))
     }
 
-    fn assemble(
-        &self,
-        position: Position,
-        query: &Query,
-        found: (Answer, Option<String>),
-    ) -> Report {
-        let (answer, explanation) = found;
-        let advice =
-            answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()).into());
+    fn assemble(&self, position: Position, query: &Query, found: Found) -> Report {
+        let Found { understood, answer, explanation } = found;
+        let position = understood.unwrap_or(position);
+        let advice = answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()).into());
         let (play, choice, has_remoteness) = (query.play, query.moves, query.remoteness);
         Report { position, answer, explanation, advice, play, choice, has_remoteness }
     }
+}
+
+struct Found {
+    /// The position with its rules, if it had only their names.
+    understood: Option<Position>,
+    answer: Answer,
+    explanation: Option<String>,
 }
 
 /// The answer, and its explanation if that is asked for.
@@ -95,9 +99,13 @@ fn find(
     context: Context<'_>,
     position: &Position,
     query: &Query,
-) -> Result<(Answer, Option<String>)> {
+) -> Result<Found> {
+    let has_names = position.components().iter().any(Component::is_under_a_rule_name);
+    let understood =
+        has_names.then(|| session.attach(context, position)).transpose()?.map(Cow::into_owned);
+    let position = understood.as_ref().unwrap_or(position);
     let mut answer = session.answer(context, position, query)?;
     let explain = || explanation::explain(session, context, position, query.play, &mut answer);
     let explanation = query.explain.then(explain).transpose()?;
-    Ok((answer, explanation))
+    Ok(Found { understood, answer, explanation })
 }

@@ -34,7 +34,11 @@ pub fn rules(position: &Position, play: Play) -> Vec<String> {
         position.components().iter().map(Component::ruleset).collect();
     let sentence = |ruleset: &Ruleset| {
         let (name, code) = (ruleset.to_string(), ruleset.canonical());
-        let code = if code == name { String::new() } else { format!(" ({code})") };
+        let code = if code == name || code.starts_with("rule(") {
+            String::new()
+        } else {
+            format!(" ({code})")
+        };
         let rules = ruleset.in_words();
         format!("Rules of {}{code}: {}.", shortened(&name, 40), shortened(&rules, 4 * LINE))
     };

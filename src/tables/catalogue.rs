@@ -72,7 +72,8 @@ impl Listed {
         let measure = table.key.ruleset.parse::<Ruleset>().ok()?.measure().ok();
         let is_saved_search =
             layout.kind() == Kind::Positions || Some(table.bound.measure()) != measure;
-        (!is_saved_search).then(|| layout.build_arguments(table.bound))
+        (layout.kind() == Kind::Definition || !is_saved_search)
+            .then(|| layout.build_arguments(table.bound))
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::quotient::QuotientLayout;
 use super::ranked::RankedLayout;
-use super::{Builder, Layout, PositionsLayout, Prepared};
+use super::{Builder, DefinitionLayout, Layout, PositionsLayout, Prepared};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -52,6 +52,7 @@ pub fn own_format(ruleset: &Ruleset) -> Option<&dyn OwnFormat> {
 pub fn layout_of(ruleset: &Ruleset, kind: Kind) -> Option<Box<dyn Layout>> {
     match (kind, own_format(ruleset)) {
         (Kind::Positions, _) => Some(Box::new(PositionsLayout(ruleset.clone()))),
+        (Kind::Definition, _) => DefinitionLayout::new(ruleset).map(|layout| Box::new(layout) as _),
         (Kind::MisereQuotient, _) => {
             ruleset.has_quotients().then(|| Box::new(QuotientLayout(ruleset.clone())) as _)
         }
@@ -67,6 +68,9 @@ pub fn attach(
     reads_values: bool,
     budget: &Budget,
 ) -> Result<Ruleset> {
+    if let Some(name) = DefinitionLayout::new(ruleset).filter(|_| ruleset.has_stored_rules()) {
+        return Ok(name.look_up(files)?.into_ruleset());
+    }
     own_format(ruleset)
         .map_or_else(|| Ok(ruleset.clone()), |own| own.attach(files, reads_values, budget))
 }

@@ -6,6 +6,7 @@
 
 mod builder;
 pub mod catalogue;
+mod definitions;
 mod formats;
 mod graphs;
 mod host;
@@ -18,6 +19,7 @@ mod ranked;
 mod room;
 
 pub use self::builder::{Builder, Built, Prepared};
+pub use self::definitions::DefinitionLayout;
 pub use self::formats::{OwnFormat, attach, layout_of, own_format, save_search};
 pub use self::host::TableHost;
 pub use self::layout::{Buildable, FindTables, Layout};

@@ -22,7 +22,7 @@ pub fn divisors(n: u64) -> impl Iterator<Item = u64> {
 }
 
 /// The primes whose product is `n`, ascending and with repeats. There are none for 0.
-fn prime_factors(n: u64) -> Vec<u64> {
+pub fn prime_factors(n: u64) -> Vec<u64> {
     let (mut primes, mut unsplit) = (Vec::new(), Vec::from_iter((n > 1).then_some(n)));
     while let Some(factor) = unsplit.pop() {
         if is_prime(factor) {

@@ -15,11 +15,13 @@ pub enum Kind {
     Positions,
     /// The element of each heap in a monoid that tells the outcome of every sum in misère play.
     MisereQuotient,
+    /// The text of the rule that a name stands for.
+    Definition,
 }
 
 impl Kind {
     pub(crate) const ALL: &[Self] =
-        &[Self::PPositions, Self::Values, Self::Positions, Self::MisereQuotient];
+        &[Self::PPositions, Self::Values, Self::Positions, Self::MisereQuotient, Self::Definition];
 
     /// The name in the catalogue and on the command line.
     pub fn name(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Kind {
             Self::Values => "values",
             Self::MisereQuotient => "misere-quotient",
             Self::Positions => "positions",
+            Self::Definition => "definition",
         }
     }
 }

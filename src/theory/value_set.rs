@@ -59,12 +59,25 @@ impl ValueSet {
     /// The least value in none of the sets.
     #[inline]
     pub fn mex<const N: usize>(sets: [&Self; N]) -> u32 {
-        let mut index = sets.iter().map(|set| set.full).max().unwrap_or(0);
+        Self::mex_unless(sets.iter().copied(), |_| false)
+    }
+
+    /// The least value that is in none of the sets, and is not taken.
+    #[inline]
+    pub fn mex_unless<'a>(
+        sets: impl Iterator<Item = &'a Self> + Clone,
+        is_taken: impl Fn(u32) -> bool,
+    ) -> u32 {
+        let mut index = sets.clone().map(|set| set.full).max().unwrap_or(0);
         loop {
-            let word =
-                sets.iter().filter_map(|set| set.words.get(index)).fold(0, |all, word| all | word);
-            if word != u64::MAX {
-                return (index * WORD) as u32 + word.trailing_ones();
+            let mut word =
+                sets.clone().filter_map(|set| set.words.get(index)).fold(0, |all, word| all | word);
+            while word != u64::MAX {
+                let value = (index * WORD) as u32 + word.trailing_ones();
+                if !is_taken(value) {
+                    return value;
+                }
+                word |= word + 1;
             }
             index += 1;
         }

@@ -4,6 +4,7 @@ pub mod boards;
 mod chomp;
 pub mod heaps;
 mod misere;
+pub mod own_rules;
 mod remoteness;
 mod rules;
 mod textbook;
@@ -65,6 +66,7 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
     cases.extend(chomp::cases());
     cases.extend(rules::cases());
     cases.extend(textbook::cases());
+    cases.extend(own_rules::cases());
     cases.extend(misere::cases());
     cases.extend(remoteness::cases());
     cases.extend(sql::cases(sqlite3));

@@ -81,7 +81,10 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
             "perfect play is out of reach: {cause}; --level easy needs none"
         )));
     }
-    rules(&position, play).iter().flat_map(|rules| rules.lines()).try_for_each(tell)?;
+    rules(&game.tabletop().position(), play)
+        .iter()
+        .flat_map(|rules| rules.lines())
+        .try_for_each(tell)?;
     tell("Type a move, or: hint, moves, undo, help, quit.")?;
     let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     dialogue::run(&mut game, &mut random)

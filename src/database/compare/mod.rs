@@ -101,6 +101,7 @@ impl Database {
         path: impl AsRef<Path>,
         job: &mut Job<'_>,
     ) -> Result<Comparison> {
+        let table = &Export { ruleset: self.look_up(&table.ruleset)?, ..*table };
         let (budget, exporter) = (job.budget(), table.ruleset.exporter()?);
         let smallest = self.part(table, None, smallest_bound(table.ruleset.measure()?, 1))?;
         let file =

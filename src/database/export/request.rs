@@ -78,6 +78,7 @@ impl Database {
     ///
     /// [`Error::Input`] if the game has no such table, or if the bound is needed and missing.
     pub fn export(&self, export: &Export) -> Result<TableRows> {
+        let export = &Export { ruleset: self.look_up(&export.ruleset)?, ..*export };
         let (files, ruleset) = (self.files()?, &export.ruleset);
         let (view, play) = (export.chosen_view()?, export.play);
         if export.from.is_some() && !ruleset.has_sequence() {

@@ -71,6 +71,7 @@ impl Database {
         if !(1..=COMPONENTS).contains(&sample.heaps) {
             return Err(Error::input(format!("option `heaps` must be from 1 to {COMPONENTS}")));
         }
+        let sample = &Sample { ruleset: self.look_up(&sample.ruleset)?, ..*sample };
         let (budget, numbering) = (job.budget(), self.numbering(sample, job)?);
         let states = numbering.ranks.end - numbering.ranks.start;
         let positions = multisets(states, sample.heaps);

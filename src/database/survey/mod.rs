@@ -8,6 +8,7 @@ use std::sync::mpsc::{Sender, channel};
 use bytesize::ByteSize;
 use indexmap::IndexMap;
 
+use super::names::store_name;
 use super::{Build, BuildReport, Database, Job};
 use crate::base::budget::{Budget, Stop};
 use crate::base::error::{Error, Result};
@@ -66,12 +67,17 @@ impl Database {
     /// [`Error::Database`] if the file cannot be opened, and [`Error::Stopped`] at the time limit
     /// or a cancellation, with the work saved.
     pub fn survey(&self, builds: &[Build], job: &mut Job<'_>) -> Result<Survey> {
+        let builds = &self.look_up_builds(builds)?;
         let mut games: IndexMap<String, Game<'_>> = IndexMap::new();
         for (place, build) in builds.iter().enumerate() {
             games.entry(build.ruleset.canonical()).or_default().push((place, build));
         }
         let budget = job.budget();
         self.write(&budget, &mut *job.progress, |builder| {
+            for build in builds {
+                builder.replace = build.replace;
+                store_name(&build.ruleset, builder)?;
+            }
             let workers = threads::count().min(games.len()).max(1);
             let memory = budget.memory().0;
             let share = budget.less_memory(ByteSize(memory - memory / workers as u64));

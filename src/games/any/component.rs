@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use super::{Member, Ruleset};
 use crate::base::budget::{Budget, Work};
 use crate::base::error::{Error, Result};
+use crate::games::heaps::HeapRules;
 use crate::games::traits::{
     Extras, Fields, Game, LoneRemoteness, Misere, Notation, OutcomeCost, Reason, Style,
 };
@@ -24,10 +25,6 @@ const PICTURE_WORK: Work = Work::SECOND;
 /// The function that makes a `Move` of one of this ruleset's own moves.
 pub fn wrap<G: Member>(_: &G) -> fn(G::Move) -> Move {
     G::into_move
-}
-
-pub fn style_of<G: Notation>(_: &G) -> Style {
-    G::FAMILY.style
 }
 
 /// The move that a text stands for, if it is legal.
@@ -97,7 +94,7 @@ impl Component {
     }
 
     pub fn style(&self) -> Style {
-        with_component!(self, |rules, _| style_of(rules))
+        with_component!(self, |rules, _| rules.style())
     }
 
     pub fn outcome_cost(&self) -> OutcomeCost {
@@ -137,10 +134,21 @@ impl Component {
 
     /// What one of this component's legal moves leaves.
     pub fn after(&self, step: &Move) -> Vec<Self> {
-        with_component!(self, |rules, state| {
+        let parts: Vec<Self> = with_component!(self, |rules, state| {
             let parts = Game::after(rules, state, own(rules, step)).into_iter();
             parts.map(|part| rules.clone().into_component(part)).collect()
-        })
+        });
+        if parts.is_empty() { vec![HeapRules::Nim.into_component(Heap(0))] } else { parts }
+    }
+
+    /// The part of the user's own rule that allows one of its moves.
+    pub fn clause(&self, step: &Move) -> Option<&str> {
+        with_component!(self, |rules, _| rules.clause(own(rules, step)))
+    }
+
+    /// Whether its ruleset is only the name of a rule, so that it may yet turn out to be a sum.
+    pub fn is_under_a_rule_name(&self) -> bool {
+        matches!(self, Self::Rule(..)) && self.has_stored_rules()
     }
 
     /// The legal move that equals this one, which may be of any game.
@@ -212,7 +220,8 @@ impl Component {
         let own = with_component!(self, |rules, state| {
             rules.extras().board.and_then(|board| board.move_in_words(state, own(rules, step)))
         });
-        own.unwrap_or_else(|| step.to_string())
+        let verb = if self.style().move_shows_state { "play " } else { "" };
+        own.unwrap_or_else(|| format!("{verb}{step}"))
     }
 
     pub fn lines(&self) -> Vec<String> {

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::Part;
 use crate::base::budget::Budget;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::limits::COMPONENTS;
 use crate::games::heaps::row::{Places, Row, Stretch};
 use crate::games::{Component, Move};
 
@@ -60,9 +61,28 @@ impl Position {
         &self.components
     }
 
-    /// The same position, with another form of each component.
-    pub(crate) fn with_components(&self, components: Vec<Component>) -> Self {
-        Self { components, rows: self.rows.clone() }
+    /// The same position, with one or more components in place of each that is in no row.
+    pub(crate) fn regrouped(
+        &self,
+        mut regroup: impl FnMut(&Component) -> Result<Vec<Component>>,
+    ) -> Result<Self> {
+        let mut position = Self::new(Vec::new());
+        for (_, term) in self.terms() {
+            match term {
+                Term::Single(component) => position.components.extend(regroup(component)?),
+                Term::Row(row, _) => position.push(Part::Row(row.clone())),
+            }
+        }
+        position.check_size(0).map(|()| position)
+    }
+
+    /// Refuses a sum that has no room for this many more components.
+    pub(super) fn check_size(&self, added: usize) -> Result<()> {
+        if self.components.len() + added > COMPONENTS {
+            let cause = format!("the sum has more than the limit of {COMPONENTS} components");
+            return Err(Error::input(cause));
+        }
+        Ok(())
     }
 
     /// The components after a move in the one that has this index.

@@ -70,6 +70,10 @@ impl Ruleset {
 
     /// The sort of bound that its tables have. It fails for a game that has none.
     pub(crate) fn table_measure(&self) -> Result<Measure> {
+        // This holds before a rule's name has been looked up.
+        if let Rules::Rule(_) = self.0 {
+            return Ok(Measure::Heap);
+        }
         let own = with_rules!(self, |rules| rules.extras().own_table.map(|table| table.measure()));
         own.or(self.table_spec().map(|spec| spec.measure)).ok_or_else(|| self.has_no_tables())
     }

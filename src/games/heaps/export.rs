@@ -1,14 +1,22 @@
 //! What can be exported and plotted of a heap game.
 
-use super::plot::plot;
+use super::sequence::Sequence;
 use super::solve::formula::HeapFormula;
-use super::{HeapRules, rows, summary};
+use super::{HeapRules, plot, rows, summary};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::traits::{
-    ExportContext, Exporter, Known, Rows, Selection, Summary, View, ViewSpec,
+    ExportContext, Exporter, InOrder, Known, Notation, Rows, Selection, Summary, View, ViewSpec,
 };
 use crate::picture::Picture;
+use crate::theory::Kind;
+
+const VIEWS: [ViewSpec; 4] = [
+    ViewSpec::sequence(View::Values),
+    ViewSpec::sequence(View::PPositions),
+    ViewSpec::of(View::Histogram),
+    ViewSpec::of(View::Records),
+];
 
 impl Exporter for HeapRules {
     fn name(&self) -> &'static str {
@@ -17,9 +25,7 @@ impl Exporter for HeapRules {
 
     fn views(&self) -> Vec<ViewSpec> {
         let has_formula = HeapFormula::of(self).is_some();
-        let sequences = [View::Values, View::PPositions].map(ViewSpec::sequence).into_iter();
-        let views = sequences.chain([View::Histogram, View::Records].map(ViewSpec::of));
-        views.map(|view| ViewSpec { has_formula, ..view }).collect()
+        VIEWS.map(|view| ViewSpec { has_formula, ..view }).into()
     }
 
     fn key_columns(&self, _: &Selection) -> Result<Vec<String>> {
@@ -32,11 +38,17 @@ impl Exporter for HeapRules {
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
-        rows::write(self, selection, context, rows)
+        rows::with_sequence(
+            self,
+            selection.to.last_heap()?,
+            context.host,
+            context.live,
+            |sequence| rows::write(sequence, selection, context, rows),
+        )
     }
 
     fn summary(&self, table: &dyn Known, budget: &Budget) -> Result<Option<Summary>> {
-        summary::of_table(self, table, budget).map(Some)
+        summary::of_table(self.canonical(), Some(self), table, budget).map(Some)
     }
 
     fn plot(
@@ -44,6 +56,49 @@ impl Exporter for HeapRules {
         selection: &Selection,
         context: &mut ExportContext<'_>,
     ) -> Result<Option<Picture>> {
-        plot(self, selection, context)
+        let period = |context: &ExportContext<'_>, last| plot::proved_period(self, last, context);
+        plot::plot(self, &plot::name(self), period, selection, context)
+    }
+}
+
+/// Gives the same rows, summary and plot to a game of another family whose ranks are heaps.
+pub struct HeapTable {
+    pub name: String,
+    pub canonical: String,
+}
+
+impl Exporter for HeapTable {
+    fn name(&self) -> &'static str {
+        "heap"
+    }
+
+    fn views(&self) -> Vec<ViewSpec> {
+        VIEWS.into()
+    }
+
+    fn key_columns(&self, _: &Selection) -> Result<Vec<String>> {
+        Ok(vec!["heap".into()])
+    }
+
+    fn rows(
+        &self,
+        selection: &Selection,
+        context: &mut ExportContext<'_>,
+        rows: Rows<'_>,
+    ) -> Result<()> {
+        let table = context.table(Kind::Values, selection.to)?;
+        rows::write(Sequence::Stored(&mut InOrder::new(&*table)), selection, context, rows)
+    }
+
+    fn summary(&self, table: &dyn Known, budget: &Budget) -> Result<Option<Summary>> {
+        summary::of_table(self.canonical.clone(), None, table, budget).map(Some)
+    }
+
+    fn plot(
+        &self,
+        selection: &Selection,
+        context: &mut ExportContext<'_>,
+    ) -> Result<Option<Picture>> {
+        plot::plot(self, &self.name, |_, _| None, selection, context)
     }
 }

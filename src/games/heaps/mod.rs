@@ -30,6 +30,7 @@ use std::sync::Arc;
 pub use code::{Code, CodeDigit, Digit};
 pub use counts::Counts;
 pub use digit::{GeneralDigit, Sizes};
+pub use export::HeapTable;
 pub use moves::{HeapMove, Removal};
 pub use notation::{SetWording, read_set};
 use partitions::{Partitions, Visit};

@@ -6,7 +6,7 @@ use super::sequence::Sequence;
 use crate::base::budget::Work;
 use crate::base::error::Result;
 use crate::base::text::{grouped, shortened};
-use crate::games::traits::{ExportContext, Selection, View, for_numbers};
+use crate::games::traits::{ExportContext, Exporter, Selection, View, for_numbers};
 use crate::picture::sequence::SequencePlot;
 use crate::picture::{Page, Picture};
 use crate::theory::{Heap, Periodicity};
@@ -18,7 +18,9 @@ const PROOF_HEAPS: [Heap; 2] = [Heap(500), Heap(100_000)];
 const PROOF_WORK: Work = Work::millis(10_000);
 
 pub fn plot(
-    rules: &HeapRules,
+    exporter: &dyn Exporter,
+    name: &str,
+    period: impl FnOnce(&ExportContext<'_>, Heap) -> Option<Periodicity>,
     selection: &Selection,
     context: &mut ExportContext<'_>,
 ) -> Result<Option<Picture>> {
@@ -27,13 +29,17 @@ pub fn plot(
     }
     let (Heap(first), Heap(last)) = (selection.from, selection.to.last_heap()?);
     let mut plot = SequencePlot::new("heap", first..=last);
-    for_numbers(rules, selection, context, |row| plot.add(row[0], Some(row[1])))?;
-    let title =
-        format!("Grundy values of {}, heaps {} to {}", name(rules), grouped(first), grouped(last));
-    Ok(Some(plot.finish(Page::new(title), proved_period(rules, Heap(last), context))))
+    for_numbers(exporter, selection, context, |row| plot.add(row[0], Some(row[1])))?;
+    let title = format!(
+        "Grundy values of {}, heaps {} to {}",
+        shortened(name, 40),
+        grouped(first),
+        grouped(last)
+    );
+    Ok(Some(plot.finish(Page::new(title), period(context, Heap(last)))))
 }
 
-fn proved_period(
+pub fn proved_period(
     rules: &HeapRules,
     last: Heap,
     context: &ExportContext<'_>,
@@ -44,7 +50,7 @@ fn proved_period(
 }
 
 /// The name of the game in a sentence.
-fn name(rules: &HeapRules) -> String {
+pub fn name(rules: &HeapRules) -> String {
     let typed = rules.to_string();
     let name = match &typed[..] {
         "nim" => "Nim",
@@ -56,5 +62,5 @@ fn name(rules: &HeapRules) -> String {
         "lasker" => "Lasker's Nim",
         other => other,
     };
-    shortened(name, 40).into_owned()
+    name.into()
 }

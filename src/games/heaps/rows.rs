@@ -32,21 +32,19 @@ pub fn with_sequence<T>(
 }
 
 pub fn write(
-    rules: &HeapRules,
+    sequence: Sequence<'_>,
     selection: &Selection,
     context: &mut ExportContext<'_>,
     rows: Rows<'_>,
 ) -> Result<()> {
     let (first, last) = (selection.from.0, selection.to.last_heap()?.0);
-    with_sequence(rules, Heap(last), context.host, context.live, |sequence| {
-        let mut export = Export { sequence, context, first, last };
-        match selection.view {
-            View::Histogram => export.histogram(rows),
-            View::Records => export.records(rows),
-            View::PPositions => export.p_positions(rows),
-            _ => export.walk(first..=last, |heap, value| rows(&[heap, value.0].map(Cell::Number))),
-        }
-    })
+    let mut export = Export { sequence, context, first, last };
+    match selection.view {
+        View::Histogram => export.histogram(rows),
+        View::Records => export.records(rows),
+        View::PPositions => export.p_positions(rows),
+        _ => export.walk(first..=last, |heap, value| rows(&[heap, value.0].map(Cell::Number))),
+    }
 }
 
 struct Export<'a, 'b, 'c> {

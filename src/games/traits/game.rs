@@ -31,7 +31,7 @@ pub trait Game: Clone + Eq + Hash + Debug + Display + Send + Sync + 'static {
         budget: &Budget,
     ) -> impl Iterator<Item = Result<Self::Move>>;
 
-    /// The components that a legal move leaves: at least one.
+    /// The components that a legal move leaves. A position shows none as `nim:0`.
     fn after(&self, state: &Self::State, step: &Self::Move) -> Vec<Self::State>;
 
     /// Whether a move is legal, if that can be said without a walk through all moves.
@@ -57,6 +57,16 @@ pub trait Game: Clone + Eq + Hash + Debug + Display + Send + Sync + 'static {
     /// The memory that a move holds beyond its own size.
     fn move_bytes(_step: &Self::Move) -> usize {
         0
+    }
+
+    /// The part of the rules that allows a move, if the user wrote them.
+    fn clause(&self, _step: &Self::Move) -> Option<&str> {
+        None
+    }
+
+    /// The components that a state stands for, which was typed before the stored rules were read.
+    fn regroup(&self, typed: &Self::State) -> Result<Vec<Self::State>> {
+        Ok(vec![typed.clone()])
     }
 
     /// What the ruleset has beyond its rules.

@@ -24,6 +24,10 @@ pub trait Notation: Game {
     /// The rules in a sentence, without a capital or a full stop.
     fn in_words(&self) -> String;
 
+    fn style(&self) -> Style {
+        Self::FAMILY.style
+    }
+
     /// Reads what follows the ruleset in a position: one state, or several that form a sum.
     fn read_states(&self, cursor: &mut Cursor<'_>, push: Push<'_, Self::State>) -> Result<()>;
 

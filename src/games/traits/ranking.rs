@@ -10,7 +10,8 @@ use crate::base::error::Result;
 use crate::notation::{Bound, Measure};
 use crate::theory::{Index, Kind, Nimber, Periodicity};
 
-/// Ranks from 0 for the states of a game, so that every move lowers the rank.
+/// Ranks from 0 for the states of a game, so that every move lowers the rank. A game with a
+/// [`TableSolver`] of its own may have other moves too.
 ///
 /// If its bounds are heaps, a rank must not depend on the bound, and its tables grow. If they are
 /// boxes, each box has a table of its own, which is usable once it is complete. The ranks never

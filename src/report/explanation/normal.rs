@@ -125,7 +125,11 @@ fn why_it_wins(out: &mut String, case: &Case<'_>, working: &Working, total: Nimb
         shortened(&words, 120),
         shortened(&format!("{left:#}"), 60),
         sum_in_words(after)
-    )
+    )?;
+    match moved.clause(&listed.step) {
+        Some(clause) => writeln!(out, "That move is by the clause `{}`.", shortened(clause, 200)),
+        None => Ok(()),
+    }
 }
 
 /// How a proved period gives the value of a heap.

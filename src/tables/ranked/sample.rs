@@ -86,6 +86,10 @@ impl<G: Member> Sampler<'_, G> {
             for part in rules.after(&state, &step?) {
                 self.unchecked += 1;
                 self.budget.check_if_due(&mut self.unchecked)?;
+                // A rule's move may leave the table.
+                if !self.stored.table.holds(self.ranking.bound(&part)) {
+                    return Ok(None);
+                }
                 let part = self.ranking.rank(&part);
                 let value = self.value(part)?;
                 lost = lost.or((value == Nimber::ZERO).then_some(part));

@@ -7,11 +7,10 @@ mod tests;
 use std::str::FromStr;
 
 pub use self::rulesets::{forms, named_rulesets};
-use super::component::style_of;
 use super::dispatch::Member;
 use super::{Part, Position, Ruleset};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{COMPONENTS, LINE_BYTES};
+use crate::base::limits::LINE_BYTES;
 use crate::base::text::{quoted, shell_word, shortened};
 use crate::games::heaps::row::Row;
 use crate::games::traits::Notation;
@@ -67,7 +66,7 @@ pub fn parse_position(text: &str, game: Option<&Ruleset>) -> Result<Position> {
 
 /// Whether a line that may be a bare state of `game` begins with a ruleset instead.
 fn names_its_ruleset(mut cursor: Cursor<'_>, game: &Ruleset) -> bool {
-    let has_named_states = with_rules!(game, |rules| style_of(rules)).has_named_states;
+    let has_named_states = with_rules!(game, |rules| rules.style()).has_named_states;
     match cursor.peek() {
         Some('*') => true,
         // A line such as `x` is more likely the header of a column than a row.
@@ -120,10 +119,7 @@ fn read_states(cursor: &mut Cursor<'_>, ruleset: &Ruleset, position: &mut Positi
 
 fn push(position: &mut Position, part: Part) -> Result<()> {
     let added = if let Part::Row(row) = &part { row.heaps().len() } else { 1 };
-    if position.components().len() + added > COMPONENTS {
-        let cause = format!("the sum has more than the limit of {COMPONENTS} components");
-        return Err(Error::input(cause));
-    }
+    position.check_size(added)?;
     position.push(part);
     Ok(())
 }

@@ -11,12 +11,15 @@ pub use self::code::starts as starts_code;
 pub use self::set::{SetWording, read as read_set};
 use super::HeapRules;
 use crate::base::error::{Error, Result};
+use crate::games::rule::starts_range_of_takes;
 use crate::notation::{Cursor, eat_keyword};
 
 pub fn read(cursor: &mut Cursor<'_>) -> Result<Option<HeapRules>> {
     let subtraction = |set| Some(HeapRules::Subtraction(Arc::new(set)));
     if starts_code(*cursor) {
         code::read(cursor).map(Some)
+    } else if starts_range_of_takes(*cursor) {
+        Ok(None)
     } else if eat_keyword(cursor, "sub") || eat_keyword(cursor, "s") {
         set::read(cursor, set::SUBTRACTION).map(subtraction)
     } else if eat_keyword(cursor, "allbut") {

@@ -10,7 +10,7 @@ use super::HeapRules;
 use super::solve::Census;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
-use crate::games::traits::{Known, Notation, Stretch, Summary};
+use crate::games::traits::{Known, Stretch, Summary};
 use crate::theory::Periodicity;
 
 /// How many values are read at once.
@@ -19,7 +19,13 @@ const CHUNK: u64 = 1 << 14;
 /// Reads the values of some heaps.
 type Read<'a> = &'a mut dyn FnMut(Range<u64>) -> Result<Vec<u32>>;
 
-pub fn of_table(rules: &HeapRules, table: &dyn Known, budget: &Budget) -> Result<Summary> {
+/// The rules serve only to find the rare heaps.
+pub fn of_table(
+    ruleset: String,
+    rules: Option<&HeapRules>,
+    table: &dyn Known,
+    budget: &Budget,
+) -> Result<Summary> {
     let mut read = |heaps: Range<u64>| {
         budget.check()?;
         let mut all = Vec::new();
@@ -31,7 +37,7 @@ pub fn of_table(rules: &HeapRules, table: &dyn Known, budget: &Budget) -> Result
         })?;
         Ok(all)
     };
-    summarise(rules, table.end(), table.period(), budget, &mut read)
+    Ok(Summary { ruleset, ..summarise(rules, table.end(), table.period(), budget, &mut read)? })
 }
 
 fn chunks(heaps: Range<u64>) -> impl Iterator<Item = Range<u64>> {
@@ -39,7 +45,7 @@ fn chunks(heaps: Range<u64>) -> impl Iterator<Item = Range<u64>> {
 }
 
 fn summarise(
-    rules: &HeapRules,
+    rules: Option<&HeapRules>,
     count: u64,
     proved: Option<Periodicity>,
     budget: &Budget,
@@ -47,7 +53,6 @@ fn summarise(
 ) -> Result<Summary> {
     let apparent = if proved.is_none() { apparent::period(count, budget, read)? } else { None };
     let mut summary = Summary {
-        ruleset: rules.canonical(),
         to: count - 1,
         period: proved.map(Periodicity::length),
         preperiod: proved.map(|period| period.preperiod().0),
@@ -57,7 +62,7 @@ fn summarise(
         apparent_saltus: apparent.map(Periodicity::saltus),
         ..Summary::default()
     };
-    let mut rare_heaps = RareHeaps::of(rules);
+    let mut rare_heaps = rules.and_then(RareHeaps::of);
     for heaps in chunks(0..count) {
         let values = read(heaps.clone())?;
         for (heap, &value) in heaps.clone().zip(&values) {

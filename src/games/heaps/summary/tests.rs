@@ -11,7 +11,7 @@ fn summary(name: &str, last: u64) -> Summary {
     let mut read = |heaps: Range<u64>| {
         Ok(heaps.map(|heap| solver.value(Heap(heap)).unwrap().0 as u32).collect())
     };
-    summarise(&rules, last + 1, None, &budget, &mut read).unwrap()
+    summarise(Some(&rules), last + 1, None, &budget, &mut read).unwrap()
 }
 
 fn apparent(name: &str, last: u64) -> Option<[u64; 3]> {
