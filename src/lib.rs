@@ -74,6 +74,8 @@ mod picture;
 #[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod play;
 mod report;
+#[cfg(feature = "cli")]
+mod server;
 mod store;
 mod tables;
 #[cfg(test)]

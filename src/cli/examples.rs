@@ -61,7 +61,14 @@ Examples:
   nimbase play chomp 4x7
   nimbase play nim 1 3 5 7 --misere --first computer
   nimbase play kayles 9 --level easy
-  nimbase play wythoff 7 10 --players 2";
+  nimbase play wythoff 7 10 --players 2
+  nimbase play chomp 4x7 -o game.html";
+
+pub const SERVE: &str = "\
+Examples:
+  nimbase serve --open
+  nimbase --db games.db serve --host 0.0.0.0 --port 8080
+  nimbase serve --allow-origin https://example.org";
 
 pub const PLOT: &str = "\
 Examples:

@@ -1,17 +1,15 @@
 //! `nimbase info`
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use serde::Serialize;
 
 use super::Settings;
 use super::output::print;
-use crate::base::text::{JsonNumber, counted, printable};
+use crate::base::text::{counted, printable};
 use crate::notation::spreadsheet::csv_text;
-use crate::{About, Database, Info, Result, TableInfo};
+use crate::{Database, Info, Result, TableInfo};
 
 #[derive(Args)]
 #[command(after_help = super::examples::INFO)]
@@ -56,48 +54,8 @@ fn write_text(out: &mut impl Write, info: &Info) -> io::Result<()> {
     Ok(())
 }
 
-#[derive(Serialize)]
-struct JsonInfo<'a> {
-    format_version: u32,
-    tables: Vec<JsonTable<'a>>,
-    about: &'a About,
-}
-
-#[derive(Serialize)]
-struct JsonTable<'a> {
-    ruleset: &'a str,
-    kind: &'a str,
-    to: &'a str,
-    entries: JsonNumber,
-    period: Option<JsonNumber>,
-    preperiod: Option<JsonNumber>,
-    saltus: Option<JsonNumber>,
-    digest: &'a str,
-    #[serde(flatten)]
-    details: BTreeMap<&'static str, JsonNumber>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    later_release: bool,
-}
-
 fn write_json(out: &mut impl Write, info: &Info) -> io::Result<()> {
-    let tables = info.tables.iter().map(|table| JsonTable {
-        ruleset: &table.ruleset,
-        kind: &table.kind,
-        to: &table.to,
-        entries: JsonNumber(table.entries),
-        period: table.period.map(JsonNumber),
-        preperiod: table.preperiod.map(|heap| JsonNumber(heap.0)),
-        saltus: table.saltus.map(JsonNumber),
-        digest: &table.digest,
-        details: table.details.iter().map(|&(name, number)| (name, JsonNumber(number))).collect(),
-        later_release: !table.is_readable,
-    });
-    let object = JsonInfo {
-        format_version: info.format_version,
-        tables: tables.collect(),
-        about: &info.about,
-    };
-    serde_json::to_writer(&mut *out, &object)?;
+    serde_json::to_writer(&mut *out, info)?;
     writeln!(out)
 }
 

@@ -18,6 +18,7 @@ mod remove;
 mod render;
 mod rulesets;
 mod sample;
+mod serve;
 mod settings;
 mod signals;
 mod sql;
@@ -53,6 +54,8 @@ enum Command {
     Query(query::Arguments),
     /// Play against the computer, or against each other
     Play(play::Arguments),
+    /// Serve the explorer, a page to play on, and an API over HTTP
+    Serve(serve::Arguments),
     /// Compute tables into the database, resuming from stored tables
     Build(build::Arguments),
     /// Write a table for the OEIS, a spreadsheet or a notebook
@@ -126,6 +129,7 @@ fn run(Arguments { settings, command }: Arguments) -> Result<Status> {
         Command::Query(arguments) => query::run(&settings, &arguments),
         Command::Verify(arguments) => verify::run(&settings, &arguments),
         Command::Play(arguments) => play::run(&settings, &arguments).map(done),
+        Command::Serve(arguments) => serve::run(&settings, arguments).map(done),
         Command::Build(arguments) => build::run(&settings, &arguments),
         Command::Compare(arguments) => compare::run(&settings, &arguments),
         Command::Sample(arguments) => sample::run(&settings, &arguments).map(done),

@@ -23,7 +23,7 @@ pub struct Settings {
     #[arg(long, global = true, value_name = "FILE")]
     also: Vec<PathBuf>,
 
-    /// The time limit [default: 10 for each position or export; none for other commands]
+    /// The time limit [default: 10 for each position or export; 2 for a request to `serve`; none for other commands]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
 

@@ -90,6 +90,16 @@ impl Database {
         }
     }
 
+    /// The main file and then each further one, as databases of their own.
+    pub(crate) fn each_file(&self) -> impl Iterator<Item = Self> {
+        let also = self.also.iter().cloned().map(Location::Given);
+        std::iter::once(self.location.clone()).chain(also).map(|location| Self {
+            location,
+            also: Vec::new(),
+            longest_wait: self.longest_wait,
+        })
+    }
+
     /// Opens the files for queries, with the starter tables behind them.
     ///
     /// # Errors

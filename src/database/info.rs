@@ -1,17 +1,20 @@
 //! What a database covers.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::{Serialize, Serializer};
+
 use super::Database;
 use crate::base::error::Result;
-use crate::base::text::natural_order;
+use crate::base::text::{JsonNumber, natural_order};
 use crate::store::{About, Stored};
 use crate::tables::catalogue::Listed;
 use crate::tables::{Layout, catalogue};
 use crate::theory::Heap;
 
-/// What a database holds.
+/// What a database holds. It serialises as the JSON of `nimbase info --format json`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Info {
@@ -86,6 +89,56 @@ impl TableInfo {
 impl fmt::Display for TableInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.summary)
+    }
+}
+
+#[derive(Serialize)]
+struct JsonInfo<'a> {
+    format_version: u32,
+    tables: Vec<JsonTable<'a>>,
+    about: &'a About,
+}
+
+#[derive(Serialize)]
+struct JsonTable<'a> {
+    ruleset: &'a str,
+    kind: &'a str,
+    to: &'a str,
+    entries: JsonNumber,
+    period: Option<JsonNumber>,
+    preperiod: Option<JsonNumber>,
+    saltus: Option<JsonNumber>,
+    digest: &'a str,
+    #[serde(flatten)]
+    details: BTreeMap<&'static str, JsonNumber>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    later_release: bool,
+}
+
+impl Serialize for Info {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let tables = self.tables.iter().map(|table| JsonTable {
+            ruleset: &table.ruleset,
+            kind: &table.kind,
+            to: &table.to,
+            entries: JsonNumber(table.entries),
+            period: table.period.map(JsonNumber),
+            preperiod: table.preperiod.map(|heap| JsonNumber(heap.0)),
+            saltus: table.saltus.map(JsonNumber),
+            digest: &table.digest,
+            details: table
+                .details
+                .iter()
+                .map(|&(name, number)| (name, JsonNumber(number)))
+                .collect(),
+            later_release: !table.is_readable,
+        });
+        let object = JsonInfo {
+            format_version: self.format_version,
+            tables: tables.collect(),
+            about: &self.about,
+        };
+        object.serialize(serializer)
     }
 }
 

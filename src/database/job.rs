@@ -49,6 +49,8 @@ pub struct Job<'a> {
     pub progress: Box<dyn Progress + 'a>,
     /// Words the advice in an [`Error::Unknown`](crate::Error::Unknown), which holds only text.
     pub(crate) word_advice: WordAdvice,
+    /// The time for live search, where that is not the job's own limit.
+    pub(crate) live_time_limit: Option<Duration>,
 }
 
 pub type WordAdvice = Arc<dyn Fn(&Advice) -> String + Send + Sync>;
@@ -58,7 +60,14 @@ impl<'a> Job<'a> {
     pub fn reporting_to(progress: impl Progress + 'a) -> Self {
         let (cancel, progress) = (CancelToken::default(), Box::new(progress));
         let word_advice = Arc::new(Advice::to_string);
-        Self { time_limit: None, memory_limit: None, cancel, progress, word_advice }
+        Self {
+            time_limit: None,
+            memory_limit: None,
+            cancel,
+            progress,
+            word_advice,
+            live_time_limit: None,
+        }
     }
 
     /// Starts the clock of work that has the whole machine unless it is told otherwise.
@@ -72,7 +81,7 @@ impl<'a> Job<'a> {
     pub(crate) fn live_limits(&self) -> Limits {
         let default = Limits::default();
         Limits {
-            time: self.time_limit.unwrap_or(default.time),
+            time: self.live_time_limit.or(self.time_limit).unwrap_or(default.time),
             memory: self.memory_limit.unwrap_or(default.memory),
         }
     }

@@ -221,6 +221,16 @@ impl ListedMove {
         Self { component, step, wins, draws, value, remoteness: None, made_in: None }
     }
 
+    /// What best play gives the player who makes this move.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        match self.standing() {
+            Standing::Wins => Some(Verdict::Win),
+            Standing::Draws => Some(Verdict::Draw),
+            Standing::Loses => Some(Verdict::Loss),
+            Standing::Unknown => None,
+        }
+    }
+
     pub(super) fn standing(&self) -> Standing {
         Standing::of(self.wins, self.draws)
     }

@@ -53,7 +53,7 @@ impl Colour {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
     /// The top left corner, the width and the height.
     Rectangle(Point, Pixels, Pixels),
@@ -109,7 +109,7 @@ impl Figure {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Mark {
     Fill(Colour, Box<[Figure]>),
     /// The colour and the width of the line.

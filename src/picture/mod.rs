@@ -11,6 +11,8 @@ pub mod layout;
 mod page;
 #[cfg(feature = "cli")]
 mod png;
+#[cfg(feature = "cli")]
+pub mod pool;
 pub mod raster;
 pub mod sequence;
 pub mod squares;
@@ -31,6 +33,11 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// A drawing without a page around it.
+    pub(crate) fn bare(title: impl ToString, drawing: Drawing) -> Self {
+        Self { title: Text::new(title).words, drawing }
+    }
+
     /// The picture as a self-contained SVG document.
     pub fn to_svg(&self) -> String {
         svg::write(&self.title, &self.drawing)

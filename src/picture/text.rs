@@ -13,7 +13,7 @@ pub(super) enum Anchor {
     End,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Text {
     pub(super) words: String,
     pub(super) size: Pixels,

@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Choice, Tabletop};
-use crate::base::budget::{Budget, Limits, Work};
+use crate::base::budget::{Budget, CancelToken, Limits, Work};
 use crate::base::error::Result;
-use crate::engine::{Gap, Judgement, ListedMove, MoveChoice, Query, Tablebase};
+use crate::engine::{Answer, Gap, Judgement, ListedMove, MoveChoice, Order, Query, Tablebase};
 use crate::games::{Move, Position};
+use crate::report::Report;
 use crate::theory::Play;
-use crate::theory::cycles::Verdict;
+use crate::theory::cycles::{SmithValue, Verdict};
 
 /// The most work for what is pleasant to know, but not needed for perfect play.
 const BRIEF: Work = Work::millis(500);
@@ -43,11 +44,23 @@ impl fmt::Display for Advice {
 pub struct Referee {
     tablebase: Arc<Tablebase>,
     query: Query,
+    may_search: bool,
 }
 
 impl Referee {
     pub fn new(tablebase: Arc<Tablebase>, play: Play, limits: Limits) -> Self {
-        Self { tablebase, query: Query { play, limits, outcome_only: true, ..Query::default() } }
+        let query = Query { play, limits, outcome_only: true, ..Query::default() };
+        Self { tablebase, query, may_search: true }
+    }
+
+    pub fn cancelled_by(mut self, token: CancelToken) -> Self {
+        self.query.cancel = Some(token);
+        self
+    }
+
+    /// A referee that may not search fails with `Error::Stopped` where it would have to.
+    pub fn searching(self, may_search: bool) -> Self {
+        Self { may_search, ..self }
     }
 
     pub fn play(&self) -> Play {
@@ -62,8 +75,14 @@ impl Referee {
         Query { work: Some(BRIEF), ..self.query.clone() }
     }
 
-    pub(super) fn budget(&self) -> Budget {
-        Budget::start(self.query.limits)
+    pub fn budget(&self) -> Budget {
+        let budget =
+            self.query.cancel.iter().fold(Budget::start(self.query.limits), Budget::cancelled_by);
+        if self.may_search { budget } else { budget.at_most(BRIEF) }
+    }
+
+    fn answer(&self, tabletop: &Tabletop, query: &Query) -> Result<Answer> {
+        Ok(self.tablebase.report_if(self.may_search, tabletop.position(), query)?.answer)
     }
 
     /// The start of a game, with the rules that the database holds for it.
@@ -76,7 +95,20 @@ impl Referee {
     /// What best play leads to, if that is quick to find.
     pub fn verdict(&self, tabletop: &Tabletop) -> Result<Option<Verdict>> {
         let query = Query { moves: MoveChoice::None, ..self.brief_query() };
-        Ok(self.tablebase.query(&tabletop.position(), &query)?.verdict())
+        Ok(self.answer(tabletop, &query)?.verdict())
+    }
+
+    /// The Grundy value, if that is quick to find.
+    pub fn value(&self, tabletop: &Tabletop) -> Result<Option<SmithValue>> {
+        let query = Query { moves: MoveChoice::None, outcome_only: false, ..self.brief_query() };
+        Ok(self.answer(tabletop, &query)?.smith_value())
+    }
+
+    /// Who wins, and the moves, the best first.
+    pub fn analyse(&self, tabletop: &Tabletop, explain: bool) -> Result<Report> {
+        let (moves, order) = (MoveChoice::All, Order::Best);
+        let query = Query { moves, order, explain, outcome_only: false, ..self.query.clone() };
+        self.tablebase.report_if(self.may_search, tabletop.position(), &query)
     }
 
     /// A best move, found within the limits.
@@ -103,7 +135,7 @@ impl Referee {
     }
 
     fn ask(&self, tabletop: &Tabletop, query: &Query) -> Result<Advice> {
-        let answer = self.tablebase.query(&tabletop.position(), query)?;
+        let answer = self.answer(tabletop, query)?;
         let best = answer.moves.iter().flatten().next().map(|best| tabletop.choice(best));
         Ok(Advice { verdict: answer.verdict(), best: best.ok_or(answer.gap) })
     }

@@ -1,13 +1,15 @@
 //! A position as its players see it: some numbered parts, each with its board.
 
+use crate::base::error::Result;
 use crate::base::text::shortened;
 use crate::engine::ListedMove;
 use crate::games::{Move, Part, PartMove, Position};
+use crate::picture::Drawing;
 
 /// The boards of a longer sum would scroll off the screen.
 const SHOWN_PARTS: usize = 24;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Tabletop {
     pub(super) parts: Vec<Part>,
 }
@@ -19,8 +21,17 @@ pub struct Choice {
     pub words: String,
     /// The same, with every other place where the move can be made.
     pub words_for_all_places: String,
+    /// The order in full, without its part.
+    pub order: String,
     part: usize,
     made: PartMove,
+}
+
+impl Choice {
+    /// The text that reads back as just this move, even where two parts are equal.
+    pub fn typed(&self) -> String {
+        format!("{}: {}", self.part + 1, self.order)
+    }
 }
 
 impl Tabletop {
@@ -28,9 +39,28 @@ impl Tabletop {
         Position::of_boards(self.parts.iter().cloned())
     }
 
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Each part as a tabletop of its own.
+    pub fn each_part(&self) -> impl Iterator<Item = Self> {
+        self.parts.iter().map(|part| Self { parts: vec![part.clone()] })
+    }
+
+    /// The board of the part that a move is made in, with that move marked, or else the first board.
+    pub fn picture(&self, marked: Option<&Choice>) -> Result<Drawing> {
+        self.parts[marked.map_or(0, |choice| choice.part)].picture(marked.map(|it| &it.made))
+    }
+
     pub fn after(&self, choice: &Choice) -> Self {
+        self.after_in(choice.part, choice)
+    }
+
+    /// Makes a move in the part with this index. The move may have been found on that part alone.
+    pub fn after_in(&self, part: usize, choice: &Choice) -> Self {
         let mut parts = self.parts.clone();
-        parts.splice(choice.part..=choice.part, self.parts[choice.part].after(&choice.made));
+        parts.splice(part..=part, self.parts[part].after(&choice.made));
         let first = parts[0].clone();
         parts.retain(|part| !matches!(part, Part::Single(component) if component.is_empty()));
         if parts.is_empty() {
@@ -69,7 +99,7 @@ impl Tabletop {
 
     /// The choices that a move of [`position`](Self::position) stands for: one for each of its
     /// places in a row, and otherwise just one.
-    pub(super) fn choices(&self, listed: &ListedMove) -> Vec<Choice> {
+    pub fn choices(&self, listed: &ListedMove) -> Vec<Choice> {
         let (part, component) = Part::locate(&self.parts, listed.component);
         let ways = self.parts[part].ways_to_make(component, &listed.step).into_iter();
         let mut choices: Vec<Choice> = ways.map(|made| self.choice_in(part, made)).collect();
@@ -86,7 +116,8 @@ impl Tabletop {
     }
 
     pub(super) fn choice_in(&self, part: usize, made: PartMove) -> Choice {
-        let mut words = shortened(&self.parts[part].move_in_words(&made), 200).into_owned();
+        let order = self.parts[part].move_in_words(&made);
+        let mut words = shortened(&order, 200).into_owned();
         // Among heaps of one game, the move's own size says which heap it is.
         let is_alike = |other: &Part| match (&self.parts[part], other) {
             (Part::Single(own), Part::Single(other)) => {
@@ -97,7 +128,7 @@ impl Tabletop {
         if !self.parts.iter().all(is_alike) {
             words += &self.place_of(part);
         }
-        Choice { words_for_all_places: words.clone(), words, part, made }
+        Choice { words_for_all_places: words.clone(), words, order, part, made }
     }
 
     fn place_of(&self, part: usize) -> String {

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 pub use self::advice::Advice;
 #[cfg(feature = "cli")]
 pub use self::advice::Needs;
+use crate::base::budget::Stop;
 use crate::base::error::Result;
 use crate::engine::{Answer, Context, MoveChoice, Query, Session, Tablebase};
 use crate::games::{Component, Position};
@@ -75,6 +76,19 @@ impl Tablebase {
         let found =
             self.instantly(query, |session, context| find(session, context, position, query))?;
         Ok(found.map(|found| self.assemble(position.clone(), query, found)))
+    }
+
+    /// The report. Unless it may search, it fails with `Error::Stopped` where it would have to.
+    pub(crate) fn report_if(
+        &self,
+        may_search: bool,
+        position: Position,
+        query: &Query,
+    ) -> Result<Report> {
+        if may_search {
+            return self.report(position, query);
+        }
+        self.instant_report(&position, query)?.ok_or(Stop::Time.into())
     }
 
     fn assemble(&self, position: Position, query: &Query, found: Found) -> Report {

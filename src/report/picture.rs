@@ -34,6 +34,12 @@ impl Tablebase {
         Ok(Page::new(shortened(&position.to_string(), 70)).around(draw(&parts, None)?))
     }
 
+    /// The same without a title, for a page that has its own.
+    pub(crate) fn bare_picture(&self, position: &Position, query: &Query) -> Result<Picture> {
+        let drawing = draw(&self.attached_parts(position, query)?, None)?;
+        Ok(Picture::bare(shortened(&position.to_string(), 70), drawing))
+    }
+
     /// Draws a position once for each of its winning moves, with that move marked, and says who
     /// wins. Past 12 drawings, the other moves are listed in words. With [`MoveChoice::Best`] it
     /// marks only one move, at each place where that can be made.

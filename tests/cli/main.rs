@@ -34,6 +34,7 @@ mod remove;
 mod repair;
 mod rows;
 mod sessions;
+mod serve;
 mod several;
 mod share;
 mod signals;

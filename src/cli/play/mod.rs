@@ -3,15 +3,21 @@
 mod dialogue;
 mod terminal;
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
 use clap::{Args, ValueEnum};
 
 use self::terminal::tell;
 use super::Settings;
+use super::export::job_writing;
+use super::output::write_to;
 use crate::base::error::{Error, Result};
 use crate::games::Position;
 use crate::notation::parse_number;
 use crate::play::{Level, Match, Player, Referee};
 use crate::report::words::rules;
+use crate::server::game_as_page;
 use crate::theory::Play;
 
 #[derive(Args)]
@@ -40,6 +46,10 @@ pub struct Arguments {
     /// The last player to move loses
     #[arg(long)]
     misere: bool,
+
+    /// Write the game as one file that plays in any browser, and do not play it here
+    #[arg(short, long, value_name = "FILE.html", conflicts_with_all = ["first", "level", "players", "seed"])]
+    output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -71,6 +81,9 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     let play = if arguments.misere { Play::Misere } else { Play::Normal };
     let referee =
         Referee::new(settings.database().tablebase()?.into(), play, settings.live_limits());
+    if let Some(output) = &arguments.output {
+        return write_page(settings, referee, &position, output);
+    }
     let mut game = Match::new(referee, &position, players)?;
     if !players.contains(&Player::Computer(Level::Perfect)) {
         // The answer is not needed, but a position that cannot be asked is refused here.
@@ -88,4 +101,17 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
     tell("Type a move, or: hint, moves, undo, help, quit.")?;
     let mut random = arguments.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     dialogue::run(&mut game, &mut random)
+}
+
+fn write_page(settings: &Settings, referee: Referee, start: &Position, path: &Path) -> Result<()> {
+    let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
+    if extension.is_some_and(|extension| extension != "html" && extension != "htm") {
+        return Err(Error::with_example("play writes only web pages", "-o game.html"));
+    }
+    let job = job_writing(settings, Some(path))?;
+    let referee = referee.cancelled_by(job.cancel.clone());
+    write_to(Some(path), |mut out, name| {
+        let page = game_as_page(&referee, start, &job.budget())?;
+        out.write_all(page.as_bytes()).and_then(|()| out.flush()).map_err(Error::io(name))
+    })
 }

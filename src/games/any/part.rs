@@ -5,7 +5,7 @@ use crate::games::{Component, Move};
 use crate::picture::Drawing;
 
 /// One board of a sum.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     /// A move that splits it leaves several parts.
     Single(Component),

@@ -43,6 +43,10 @@ impl Ruleset {
         with_rules!(self, |rules| Notation::in_words(rules))
     }
 
+    pub(crate) fn example_state(&self) -> &'static str {
+        with_rules!(self, |rules| Notation::example_state(rules))
+    }
+
     /// `None` unless the game has a ranking.
     pub(crate) fn table_spec(&self) -> Option<TableSpec> {
         with_rules!(self, |rules| rules.extras().ranking.map(|ranking| ranking.spec()))

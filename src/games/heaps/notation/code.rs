@@ -154,7 +154,15 @@ fn read_term(cursor: &mut Cursor<'_>) -> Result<(Counts, Option<Sizes>), Refusal
         return refuse("needs numbers of heaps between its braces", GENERAL_EXAMPLE);
     }
     let sizes = read_sign(cursor);
+    let has_space = cursor.touching().is_some_and(char::is_whitespace);
     let or_more = cursor.eat('+');
+    // A URL turns the `+` of `{2+}` into a space.
+    if has_space && !or_more {
+        return refuse(
+            "has a space after a number, where a `+` may have been lost",
+            GENERAL_EXAMPLE,
+        );
+    }
     let sizes = sizes.or_else(|| read_sign(cursor));
     match number.parse() {
         Ok(count @ ..=Counts::LIMIT) if or_more => Ok((Counts::at_least(count), sizes)),
