@@ -11,6 +11,8 @@ use crate::database::plan::read_plan;
 use crate::database::position_list::PositionList;
 use crate::games::graphs::solve::{Cycles, solve};
 use crate::games::graphs::{Graph, NodeName};
+use crate::games::rule::Rule;
+use crate::games::rule::plain::check_table;
 use crate::games::traits::Notation;
 use crate::games::{Position, Ruleset, with_component};
 use crate::input::Lines;
@@ -56,6 +58,15 @@ pub fn notation(bytes: &[u8]) {
         if let Ok(bound) = measure.parse(text) {
             assert_eq!(measure.parse(&bound.to_string()).ok(), Some(bound));
         }
+    }
+}
+
+/// Any rule that is accepted gives a table and a search that agree with the plain evaluator.
+pub fn rules(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    if let Ok(rule) = Rule::of_text(&text) {
+        assert_eq!(Rule::of_text(rule.text().unwrap()).unwrap().canonical(), rule.canonical());
+        check_table(&text, 150);
     }
 }
 
@@ -148,6 +159,13 @@ mod tests {
                 super::blocks(bytes);
                 super::pages(bytes);
             }
+        }
+
+        #[test]
+        fn noise_breaks_no_rule(
+            text in r"(n -> |\(n, k\) -> )(n|k|1|2\^62| for k in | if |min\(|\.\.|[-+*/%^<,;()\[\]{}]|é){1,7}",
+        ) {
+            super::rules(text.as_bytes());
         }
 
         #[test]

@@ -111,7 +111,7 @@ pub use notation::{Bound, Cell};
 pub use picture::Picture;
 pub use report::Report;
 pub use store::About;
-pub use theory::counting::Counts;
 pub use store::sql::SqlValue;
+pub use theory::counting::Counts;
 pub use theory::cycles::{CyclicSolver, SmithValue, Verdict};
 pub use theory::{Heap, ImpartialGame, Kind, Nimber, Outcome, Play, Remoteness, Solver};

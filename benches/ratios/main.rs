@@ -112,7 +112,7 @@ fn main() -> Result<()> {
         report(case, &measurements);
         for (prefix, rival, _, speeds) in &mut groups {
             if case.name.starts_with(*prefix)
- && options.baseline.is_none()
+                && options.baseline.is_none()
                 && let [ref rivals @ .., one_thread, all_threads] = measurements[..]
                 && let Some(&rival) = rivals.get(*rival)
             {

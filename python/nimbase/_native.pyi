@@ -147,6 +147,9 @@ class Files:
     def build(
         self, patterns: list[str], to: str | None, flags: tuple[bool, bool, bool], options: Options
     ) -> tuple[list[_Report], list[str]]: ...
+    def define(
+        self, name: str, clauses: dict[str, str], replace: bool, options: Options
+    ) -> _Report: ...
     def load_graph(
         self,
         ruleset: str,
@@ -162,7 +165,12 @@ class Files:
         self, selection: _Selection, last_only: bool, options: Options
     ) -> list[tuple[str, bytearray | list[int | str | None]]]: ...
     def export(
-        self, selection: _Selection, path: str, format: str | None, options: Options
+        self,
+        selection: _Selection,
+        path: str,
+        format: str | None,
+        width: int | None,
+        options: Options,
     ) -> None: ...
     def plot(self, selection: _Selection, options: Options) -> Picture: ...
     def compare(self, selection: _Selection, path: str, options: Options) -> _Report: ...

@@ -63,6 +63,12 @@ def _rulesets(rulesets: Iterable[str]) -> list[str]:
     return [_ruleset(ruleset) for ruleset in rulesets]
 
 
+def _clauses(define: FilePath) -> dict[str, str]:
+    # Every clause has an arrow.
+    is_text = isinstance(define, str) and ("->" in define or "→" in define)
+    return {"text" if is_text else "path": _path(define)}
+
+
 def _quoted(name: object) -> str:
     return '"' + str(name).replace('"', '""') + '"'
 
@@ -171,6 +177,7 @@ class Database:
         self,
         *rulesets: str,
         to: Bound | None = None,
+        define: FilePath | None = None,
         values: bool = False,
         misere: bool = False,
         replace: bool = False,
@@ -180,14 +187,22 @@ class Database:
 
         `x` in a code is any octal digit, so `"0.xxx"` is 512 games; if some of several games fail,
         the rest are built before the error is raised. `values` stores a board's Grundy values too.
+        `define` has the clauses for a name such as `"rule(half)"`: a text with `->`, or a file.
         """
         if not rulesets:
             raise InputError("name a ruleset to build, as in build('grundy', to=10**6)")
+        names, options, defined = _rulesets(rulesets), Options(**work), []
+        if define is not None:
+            if len(names) > 1:
+                raise InputError("`define` has the clauses of one rule")
+            defined.append(self._files.define(names[0], _clauses(define), bool(replace), options))
+            if to is None:
+                return _tables(defined)
         flags = (bool(values), bool(misere), bool(replace))
-        built, failed = self._files.build(_rulesets(rulesets), _bound(to), flags, Options(**work))
+        built, failed = self._files.build(names, _bound(to), flags, options)
         if failed:
             raise Error(f"{len(failed)} of the games failed, the first being {failed[0]}")
-        return _tables(built)
+        return _tables(defined + built)
 
     def build_graph(
         self,
@@ -272,11 +287,12 @@ class Database:
         start: int | None = None,
         misere: bool = False,
         format: Literal["csv", "jsonl", "bfile", "sqlite", "text"] | None = None,
+        width: int | None = None,
         **work: Unpack[Work],
     ) -> None:
         """Write a table to a file, atomically. By default its name chooses the format."""
         selection = _selection(ruleset, table, to, start, misere)
-        self._files.export(selection, _path(path), format, Options(**work))
+        self._files.export(selection, _path(path), format, width, Options(**work))
 
     def summary(self, *rulesets: str, **work: Unpack[Work]) -> list[dict[str, str | int | None]]:
         """A row for each stored heap game, which `pandas.DataFrame` takes as it is.

@@ -42,6 +42,19 @@ impl Selection<'_> {
     }
 }
 
+/// A dict with the text of a rule, or with the path of its file.
+#[derive(FromPyObject)]
+enum Clauses {
+    Text {
+        #[pyo3(item)]
+        text: String,
+    },
+    File {
+        #[pyo3(item)]
+        path: PathBuf,
+    },
+}
+
 #[pyclass(frozen, module = "nimbase._native")]
 pub struct Files(pub Database);
 
@@ -90,6 +103,24 @@ impl Files {
             };
             let failed = failed.iter().map(|(ruleset, error)| format!("{ruleset}: {error}"));
             Ok((tables(built.into_iter().map(|built| built.table)), failed.collect()))
+        })
+    }
+
+    fn define(
+        &self,
+        py: Python<'_>,
+        name: &str,
+        clauses: Clauses,
+        replace: bool,
+        options: &Options,
+    ) -> PyResult<Table> {
+        options.run(py, |job| {
+            let name: Ruleset = name.parse()?;
+            let rule = match &clauses {
+                Clauses::Text { text } => name.defined_as(text)?,
+                Clauses::File { path } => name.defined_in(path, job)?,
+            };
+            Ok(self.0.define(&rule, replace, job)?.table.into())
         })
     }
 
@@ -165,20 +196,25 @@ impl Files {
         selection: Selection<'_>,
         path: PathBuf,
         format: &Bound<'_, PyAny>,
+        width: &Bound<'_, PyAny>,
         options: &Options,
     ) -> PyResult<()> {
+        let width = argument(width, "`width` must be a whole number from 1")?;
         let formats = [
             ("csv", Some(ExportFormat::Csv)),
             ("jsonl", Some(ExportFormat::JsonLines)),
             ("bfile", Some(ExportFormat::BFile { offset: None })),
             ("sqlite", None),
-            ("text", Some(ExportFormat::Text { width: None })),
+            ("text", Some(ExportFormat::Text { width })),
         ];
         let text_format = if format.is_none() {
             ExportFormat::named_by(&path).map_err(exception)?
         } else {
             choice("format", format, &formats)?
         };
+        if width.is_some() && text_format != Some(ExportFormat::Text { width }) {
+            return Err(bad_input("`width` needs format='text'"));
+        }
         let export = selection.export()?;
         options.run(format.py(), |job| match text_format {
             Some(format) => self.0.export(&export)?.write_file(format, path, job),

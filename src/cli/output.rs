@@ -65,7 +65,8 @@ pub fn write_to(
 /// One line on standard error, with nothing in it that a terminal would obey.
 pub fn say(message: &str) {
     // Only an indented line may follow, since that cannot pass for another message.
-    let lines: Vec<_> = with_flags(message).split(EXCERPT).map(printable).collect();
+    let message = with_flags(message);
+    let lines: Vec<_> = message.split(EXCERPT).map(printable).collect();
     // If even this cannot be written, there is nobody left to tell.
     let _ = io::stderr().write_all(format!("nimbase: {}\n", lines.join(EXCERPT)).as_bytes());
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Build, BuildReport, Database, Job};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::base::limits::RULE_BYTES;
 use crate::games::{Member, Rules, Ruleset};
@@ -65,9 +64,7 @@ pub(super) fn store_name(ruleset: &Ruleset, builder: &mut Builder<'_>) -> Result
 }
 
 fn not_a_name() -> Error {
-    let cause =
-        format!("{} gives a rule its name, which is written rule(NAME)", advice::option("define"));
-    Error::with_flags(cause, "nimbase build 'rule(half)' --define half.txt --to 1e6")
+    Error::with_example("option `define` needs a name for the rule", "'rule(half)'")
 }
 
 impl Database {

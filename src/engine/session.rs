@@ -203,7 +203,7 @@ impl Session {
                     };
                     Ok(states
                         .into_iter()
-                        .map(|state| rules.clone().into_component(state))
+                        .map(|state| Clone::clone(rules).into_component(state))
                         .collect())
                 })
             })

@@ -16,8 +16,8 @@ pub mod hackenbush;
 pub mod heaps;
 pub mod moore;
 pub mod placement;
-pub mod staircase;
 pub mod rule;
+pub mod staircase;
 pub mod wythoff;
 
 pub use self::any::*;

@@ -94,7 +94,8 @@ impl Tablebase {
     fn assemble(&self, position: Position, query: &Query, found: Found) -> Report {
         let Found { understood, answer, explanation } = found;
         let position = understood.unwrap_or(position);
-        let advice = answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()).into());
+        let advice =
+            answer.gap.as_ref().map(|gap| Advice::on(gap, self.main_file().as_deref()).into());
         let (play, choice, has_remoteness) = (query.play, query.moves, query.remoteness);
         Report { position, answer, explanation, advice, play, choice, has_remoteness }
     }

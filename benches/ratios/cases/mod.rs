@@ -7,8 +7,8 @@ mod misere;
 pub mod own_rules;
 mod remoteness;
 mod rules;
-mod textbook;
 mod sql;
+mod textbook;
 
 use std::path::Path;
 

@@ -72,7 +72,7 @@ fn own<'a, G: Member>(_: &G, step: &'a Move) -> &'a G::Move {
 
 impl Component {
     pub fn ruleset(&self) -> Ruleset {
-        with_component!(self, |rules, _| rules.clone().into_ruleset())
+        with_component!(self, |rules, _| Clone::clone(rules).into_ruleset())
     }
 
     pub fn has_same_rules(&self, other: &Self) -> bool {
@@ -136,7 +136,7 @@ impl Component {
     pub fn after(&self, step: &Move) -> Vec<Self> {
         let parts: Vec<Self> = with_component!(self, |rules, state| {
             let parts = Game::after(rules, state, own(rules, step)).into_iter();
-            parts.map(|part| rules.clone().into_component(part)).collect()
+            parts.map(|part| Clone::clone(rules).into_component(part)).collect()
         });
         if parts.is_empty() { vec![HeapRules::Nim.into_component(Heap(0))] } else { parts }
     }

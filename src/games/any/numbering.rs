@@ -38,7 +38,8 @@ impl Ruleset {
     pub(crate) fn numbering(&self, budget: &Budget) -> Result<Option<Box<dyn AnyNumbering>>> {
         with_rules!(self, |rules| {
             let Misere::ByQuotient(number) = rules.extras().misere else { return Ok(None) };
-            let erase = |numbering| Box::new(OfFamily { rules: rules.clone(), numbering }) as _;
+            let erase =
+                |numbering| Box::new(OfFamily { rules: Clone::clone(rules), numbering }) as _;
             Ok(number(rules, budget)?.map(erase))
         })
     }

@@ -6,9 +6,7 @@ use super::first_bites::FirstBites;
 use super::plot::plot;
 use super::solve::expected_p_positions;
 use super::table::{board_of, numbered, ranking_of};
-use super::{Board, Chomp, Rank, Ranking, Shape, subbox};
 use super::{Board, BoxRanks, Chomp, Rank, Shape, subbox};
-use crate::base::advice;
 use crate::base::error::{Error, Result};
 use crate::games::traits::{
     ExportContext, Exporter, Histogram, Known, Rows, Selection, TableValues, View, ViewSpec,

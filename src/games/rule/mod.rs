@@ -8,6 +8,8 @@ mod formula;
 mod language;
 mod moves;
 mod notation;
+#[cfg(any(test, fuzzing))]
+pub mod plain;
 mod search;
 mod shape;
 mod solve;
@@ -26,10 +28,9 @@ use self::moves::{DistinctMoves, RuleMove};
 pub use self::notation::starts_range_of_takes;
 use self::search::RuleSearch;
 use super::traits::{Extras, Game};
-use crate::base::advice;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
-use crate::base::text::{shell_word, shortened};
+use crate::base::text::shortened;
 use crate::notation::typed_name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +68,7 @@ impl Hash for Definition {
 pub struct State(SmallVec<[i64; 2]>);
 
 impl Rule {
-    fn of_text(text: &str) -> Result<Self> {
+    pub fn of_text(text: &str) -> Result<Self> {
         let program = Arc::new(language::parse(text)?);
         let shown = format!("rule({})", program.text).into();
         let definition = Definition { formula: Fraction::of(&program), program };
@@ -97,8 +98,7 @@ impl Rule {
     /// The error for a name that no database has.
     pub fn undefined(&self) -> Error {
         let name = shortened(&self.shown, 60);
-        let command = format!("; `nimbase build {} --define FILE` defines it", shell_word(&name));
-        Error::input(format!("the database has no {name}{}", advice::only(&command)))
+        Error::input(format!("the database has no {name}; build it with option `define`"))
     }
 
     fn program(&self) -> Result<&Arc<Program>> {

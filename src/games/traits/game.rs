@@ -87,7 +87,7 @@ pub struct Extras<'a, G: Game> {
     pub own_table: Option<&'a dyn OwnTable<G>>,
     /// Other rows and plots than those that the ranking gives. A game without tables exports one
     /// sequence, which is numbered as heaps are.
-    pub exporter: Option<fn(&G) -> Box<dyn Exporter>>,
+    pub exporter: Option<NewExporter<G>>,
     /// A faster live search than the memoised one.
     pub searcher: Option<NewSearcher<G>>,
     /// A picture other than the graph of the moves.
@@ -99,6 +99,7 @@ pub struct Extras<'a, G: Game> {
     pub has_stored_rules: bool,
 }
 
+type NewExporter<G> = fn(&G) -> Box<dyn Exporter>;
 type NewSearcher<G> = fn(&G) -> Box<dyn Searcher<G>>;
 
 impl<G: Game> Extras<'_, G> {

@@ -98,13 +98,15 @@ fn working(
     Ok(Working { reasons, after_move, options: options(position, context, value)? })
 }
 
-/// Each move of a lone component, with the values of what it leaves; `None` if there are too many
-/// moves to show, or if a value is unknown.
+/// Each move, with the values of what it leaves.
+type ValuedOptions<V> = Vec<(Move, Vec<V>)>;
+
+/// The options of a lone component; `None` if there are too many to show, or if a value is unknown.
 fn options<V>(
     position: &Position,
     context: Context<'_>,
     mut value: impl FnMut(&Component) -> Result<Option<V>>,
-) -> Result<Option<Vec<(Move, Vec<V>)>>> {
+) -> Result<Option<ValuedOptions<V>>> {
     let [lone] = position.components() else { return Ok(None) };
     let moves: Result<Vec<Move>> = lone.moves(context.budget).take(SHOWN_OPTIONS + 1).collect();
     let moves = Lookup::within_limits(moves)?.found().filter(|moves| moves.len() <= SHOWN_OPTIONS);

@@ -112,7 +112,7 @@ fn read_states(cursor: &mut Cursor<'_>, ruleset: &Ruleset, position: &mut Positi
             return Err(Error::with_example(format!("`{name}` needs a state"), &example));
         }
         rules.read_states(cursor, &mut |state| {
-            push(position, Part::Single(rules.clone().into_component(state)))
+            push(position, Part::Single(Clone::clone(rules).into_component(state)))
         })
     })
 }
