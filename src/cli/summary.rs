@@ -41,6 +41,7 @@ pub fn run(settings: &Settings, arguments: &Arguments) -> Result<()> {
             .and_then(|()| writeln!(out)),
     })?;
     let found: std::collections::HashSet<&str> = rows.iter().map(|row| &row.ruleset[..]).collect();
+    let rulesets: Vec<_> = rulesets.iter().map(|it| database.look_up(it)).collect::<Result<_>>()?;
     let mut missing = rulesets.iter().filter(|ruleset| !found.contains(&ruleset.canonical()[..]));
     let Some(first) = missing.next().map(Ruleset::to_string) else { return Ok(()) };
     let others = match missing.count() as u64 {

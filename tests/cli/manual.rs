@@ -134,11 +134,8 @@ fn every_listed_ruleset_has_an_example_that_answers() {
     let sandbox = Sandbox::new();
     let list = sandbox.ok("rulesets");
     let headings = list.lines().filter(|line| !line.starts_with(' ') && line.contains(':'));
-    let examples: Vec<_> = headings
-        .flat_map(|line| line.split("  (also").next().unwrap().split_whitespace())
-        .map(|example| example.trim_end_matches(','))
-        .filter(|example| example.contains(':'))
-        .collect();
+    let examples: Vec<_> =
+        headings.flat_map(|line| line.split("  (also").next().unwrap().split(", ")).collect();
     assert!(examples.len() > 10 && examples.iter().any(|example| example.starts_with("grundy")));
     sandbox.write("moves.csv", "start,a\na,b\nb,c\nc,1\n1,2\n2,4\n");
     for example in examples {

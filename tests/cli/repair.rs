@@ -127,7 +127,7 @@ fn with_gaps(order: &str) -> (Sandbox, serde_json::Value) {
     let (whole, blocks) = (sandbox.tables("games.db"), sandbox.block_count("games.db"));
     sandbox.execute("games.db", "DELETE FROM blocks WHERE start IN (8192, 204800)");
     sandbox.overwrite_root_page("games.db", "blocks_by_start");
-    let advice = format!("`build {order}` completes");
+    let advice = format!("of {} completes", order.replacen(' ', " with ", 1));
     sandbox.run("--db games.db build kayles --to 9").fails(0, &advice);
     sandbox.ok("--db games.db verify");
     assert_eq!(sandbox.block_count("games.db"), blocks - 2);

@@ -14,7 +14,7 @@ const NO_REPEAT: &str = "(n, last) -> (n - k, k) for k in 1..n if k != last";
 fn values(sandbox: &Sandbox, rule: &str, states: impl Iterator<Item = String>) -> String {
     let lines = states.map(|state| format!("rule({rule}):{state}\n")).join("");
     let answers = json_lines(&sandbox.pipe(&lines, "query --input - --format json").ok());
-    answers.iter().map(|answer| &answer["grundy"]).join(" ")
+    answers.iter().map(|answer| &answer["value"]).join(" ")
 }
 
 /// From OEIS A025480 and A014587, Nivasch's table of Euclid's game, and the tests of CGSuite.
@@ -55,7 +55,7 @@ fn a_rule_answers_as_the_built_in_game_does() {
         let [own, built_in] = [kayles, "kayles"].map(|game| {
             let answer =
                 sandbox.json(&format!("query '{game}:5,9 + *2' --moves winning {options}"));
-            json!([answer["outcome"], answer["grundy"], answer["remoteness"], moves(&answer).len()])
+            json!([answer["outcome"], answer["value"], answer["remoteness"], moves(&answer).len()])
         });
         assert_eq!(own, built_in, "{options}");
     }
@@ -65,8 +65,9 @@ fn a_rule_answers_as_the_built_in_game_does() {
         assert_eq!(own, built_in, "{command}");
     }
     sandbox.ok("export kayles --to 90 -o kayles.csv");
-    sandbox.ok(&format!("compare '{kayles}' kayles.csv"));
-    sandbox.run("compare 'sub(1..n/2)' kayles.csv").fails(1, "");
+    sandbox.build("a.db", &format!("'{kayles}' 'sub(1..n/2)' --to 90"));
+    sandbox.ok(&format!("--db a.db compare '{kayles}' kayles.csv"));
+    sandbox.run("--db a.db compare 'sub(1..n/2)' kayles.csv").fails(1, "");
     assert!(sandbox.ok(&format!("plot '{kayles}' --to 90")).contains("<svg"));
     assert!(sandbox.ok(&format!("plot 'rule({NO_REPEAT})' --to 9")).contains("<svg"));
 }
@@ -85,8 +86,8 @@ fn a_move_says_what_it_leaves() {
 #[test]
 fn huge_states_are_answered() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.json("query 'sub(1..n/2):1e18'")["grundy"], "500000000000000000");
-    assert_eq!(sandbox.json("query 'rule(n -> n/2 if n > 0):2^62'")["grundy"], 1);
+    assert_eq!(sandbox.json("query 'sub(1..n/2):1e18'")["value"], "500000000000000000");
+    assert_eq!(sandbox.json("query 'rule(n -> n/2 if n > 0):2^62'")["value"], 1);
 }
 
 #[test]
@@ -105,11 +106,11 @@ fn a_named_rule_travels_in_its_file() {
     sandbox.ok("--db b.db merge packed.db");
     sandbox.ok("--db b.db verify --deep");
     assert!(sandbox.ok("--db b.db summary rule-half").contains("9000"));
-    assert_eq!(sandbox.json("--db b.db query rule-half:6,9")["grundy"], 1);
+    assert_eq!(sandbox.json("--db b.db query rule-half:6,9")["value"], 1);
 
     sandbox.run("--db b.db build rule-half --define other.txt --to 9").fails(1, "--replace");
     sandbox.build("b.db", "rule-half --define other.txt --to 9 --replace");
-    assert_eq!(sandbox.json("--db b.db query rule-half:6")["grundy"], 0);
+    assert_eq!(sandbox.json("--db b.db query rule-half:6")["value"], 0);
     sandbox.run("--db b.db merge packed.db").fails(1, "n -> n - 1");
     sandbox.run("query rule-half:6").fails(2, "--define");
 }
@@ -120,14 +121,14 @@ fn a_stopped_build_resumes_to_the_same_digest() {
     let rule: Ruleset = format!("rule({NO_REPEAT})").parse().unwrap();
     let builds = [Build::of(rule.clone(), rule.bound("250").unwrap())];
     let database = Database::at(sandbox.path("stopped.db"));
-    assert_interrupted(database.build(&builds, &mut job_until(|_, done| done > 10_000)));
+    assert_interrupted(database.build(&builds, &mut job_until(|_, done| done > 5000)));
     for file in ["stopped.db", "whole.db"] {
         sandbox.build(file, &format!("'{rule}' --to 250"));
     }
     assert_eq!(sandbox.tables("stopped.db"), sandbox.tables("whole.db"));
     let past =
         |source| sandbox.json(&format!("--db whole.db query '{rule}:270,3' --source {source}"));
-    assert_eq!(past("auto")["grundy"], past("search")["grundy"]);
+    assert_eq!(past("auto")["value"], past("search")["value"]);
 }
 
 #[test]

@@ -29,11 +29,7 @@ impl Notation for Rule {
     const FAMILY: Family<Self> = Family {
         forms: &[Form {
             keyword: Some("rule"),
-            examples: &[
-                "rule(n -> n/d for d in 2..6 if n > 0):100",
-                "sub(1..n/2):100",
-                "rule-half:100",
-            ],
+            examples: &["rule(n -> n/d for d in 2..6 if n > 0):100", "sub(1..n/2):100"],
             help: "Your own game: each clause turns a state of one to eight numbers into another, or\n\
                    into a sum in [ ]. `build --define FILE` gives a rule a name.",
         }],

@@ -66,7 +66,7 @@ fn rule(
         prop::option::weighted(0.2, condition(outer)),
         sequence(outer),
         prop::option::weighted(0.4, condition(names)),
-        "( for j in 0..k % 3)?",
+        r"( for j in 0\.\.k % 3)?",
     );
     let clause = (select(templates), vec(take, 3), steps).prop_map(
         |(template, takes, (before, items, after, inner))| {

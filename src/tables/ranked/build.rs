@@ -20,6 +20,8 @@ const _: () = assert!(SAVED_AT_ONCE == VALUES_PER_BLOCK);
 
 /// How long a solver that works in turns runs between saves.
 const TURN: Duration = Duration::from_secs(1);
+/// A build reports its progress about this often, and at each save.
+const REPORTS: Index = 1000;
 
 impl<G: Member> RankedLayout<G> {
     /// Stores what a search has already computed, unless the file has as much.
@@ -92,8 +94,18 @@ fn solve_into<G: Member>(
     let end = held.as_ref().filter(is_closed).map_or(extent, |held| held.extent);
     let gap_end = gap_end.filter(|&gap_end| gaps == Gaps::FillFirst && gap_end < end);
     let (resumed, progress) = (writer.end(), &mut *builder.progress);
-    let mut sink =
-        TableSink { layout, writer, held, progress, resumed, gap_end, end: known.end, pushes: 0 };
+    let mut sink = TableSink {
+        layout,
+        writer,
+        held,
+        progress,
+        resumed,
+        gap_end,
+        end: known.end,
+        extent,
+        next_report: 0,
+        pushes: 0,
+    };
     match solve(Arc::new(known), &mut sink) {
         Ok(period) => sink.finish(bound, period).map(Some),
         Err(Error::Enough) => sink.close_gap().map(|()| None),
@@ -133,6 +145,8 @@ struct TableSink<'a, G> {
     gap_end: Option<Index>,
     /// The end of what has been solved.
     end: Index,
+    extent: Index,
+    next_report: Index,
     pushes: u64,
 }
 
@@ -192,6 +206,10 @@ impl<G: Member> Sink for TableSink<'_, G> {
         self.end = self.end.max(stretch.end());
         if self.has_filled_gap() {
             return Err(Error::Enough);
+        }
+        if self.end >= self.next_report {
+            self.progress.advance(self.end);
+            self.next_report = self.end + self.extent / REPORTS;
         }
         self.pushes += 1;
         // Some stretches are so short that reading the clock for each would show.

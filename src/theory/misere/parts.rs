@@ -151,13 +151,18 @@ impl<G: GameTree> Parts<G> {
         Ok(self.listed[part.0 as usize].insert(first..self.options.len()).clone())
     }
 
+    fn bytes_of(&self, component: &G::Node) -> usize {
+        size_of::<G::Node>() + self.game.node_bytes(component)
+    }
+
     fn collect_options(&mut self, component: &G::Node) -> Result<Vec<Vec<G::Node>>> {
         let (mut options, mut bytes, budget) = (Vec::new(), 0, self.meter.budget.clone());
         for option in self.game.branches(component, &budget) {
             let option = option?;
-            bytes += 2 * ENTRY_BYTES + size_of_val(&option[..]);
+            let held: usize = option.iter().map(|part| self.bytes_of(part)).sum();
+            bytes += 2 * ENTRY_BYTES + held;
             self.meter.has_room(bytes)?;
-            self.meter.work(8 + option.len())?;
+            self.meter.work(8 + held / 64)?;
             options.push(option);
         }
         Ok(options)
@@ -191,7 +196,11 @@ impl<G: GameTree> Parts<G> {
                 }
             }
             if !self.origins.contains(&origin) {
-                self.meter.keep(2 * (ENTRY_BYTES + size_of::<G::Node>()))?;
+                let held = match &origin {
+                    Origin::Component(component) => self.bytes_of(component),
+                    Origin::Form(_) => size_of::<G::Node>(),
+                };
+                self.meter.keep(2 * (ENTRY_BYTES + held))?;
                 self.listed.push(None);
             }
             let part = u32::try_from(self.origins.insert_full(origin).0);
@@ -207,9 +216,10 @@ impl<G: GameTree> Parts<G> {
             return Ok(known);
         }
         // Each visit to a component queues twice as many of its unknown followers as the last.
-        let mut stack = vec![(component.clone(), 1)];
+        let (mut stack, held) = (vec![(component.clone(), 1)], self.bytes_of(component));
         while let Some((top, batch)) = stack.pop() {
-            if self.allowance == 0 || self.meter.has_room(4 * size_of_val(&stack[..])).is_err() {
+            // No follower is much larger than the component that it follows.
+            if self.allowance == 0 || self.meter.has_room(4 * stack.len() * held).is_err() {
                 self.allowance = 0;
                 return Ok(None);
             }
@@ -232,7 +242,9 @@ impl<G: GameTree> Parts<G> {
         let budget = self.meter.budget.clone();
         for option in self.game.branches(component, &budget) {
             let option = option?;
-            self.meter.work(16 + option.len())?;
+            self.meter.work(
+                16 + option.iter().map(|part| 1 + self.game.node_bytes(part) / 64).sum::<usize>(),
+            )?;
             self.allowance = self.allowance.saturating_sub(1);
             let mut sum = Some(Form::ZERO);
             for follower in option {
@@ -259,7 +271,7 @@ impl<G: GameTree> Parts<G> {
                 mate.and_then(|mate| self.forms.sum(mate, Form::ONE, &mut steps));
                 self.examples.entry(form).or_insert_with(|| component.clone());
             }
-            self.meter.keep(ENTRY_BYTES + 2 * size_of::<G::Node>())?;
+            self.meter.keep(ENTRY_BYTES + 2 * self.bytes_of(component))?;
             self.component_forms.insert(component.clone(), form);
         }
         self.allowance = self.allowance.saturating_sub((STEPS_FOR_ONE_FORM - steps) / 16);
