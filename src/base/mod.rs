@@ -1,8 +1,10 @@
 //! What every layer needs: errors, limits, budgets, threads and text.
 
 pub mod atomic_file;
+pub mod bits;
 pub mod budget;
 pub mod error;
+pub mod huge_pages;
 pub mod limits;
 pub mod memory;
 pub mod progress;

@@ -17,6 +17,35 @@ pub fn level() -> Level {
     CHOICE.clone().unwrap_or_else(|_| Level::new())
 }
 
+/// Runs scalar code that counts and shifts bits, compiled for AVX2 and its companions if the level
+/// has them. Only what is inlined into the closure gains.
+#[inline(always)]
+pub fn with_bit_instructions<T>(level: Level, work: impl FnOnce() -> T) -> T {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        _ if let Some(avx2) = level.as_avx2() => fearless_simd::Simd::vectorize(avx2, work),
+        _ => work(),
+    }
+}
+
+/// Starts to fetch an item into the processor's cache.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(sse2, std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
 /// Refuses a name that [`level`] has to ignore.
 #[cfg(feature = "cli")]
 pub fn check_environment() -> crate::Result<()> {

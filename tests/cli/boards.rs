@@ -36,7 +36,7 @@ fn moves_have_their_fields_and_keep_the_board() {
 #[test]
 fn strips_and_symmetric_boards_need_no_search() {
     let sandbox = Sandbox::new();
-    for pair in ["cram:1x128 + dawsons-kayles:128", "node-kayles:127x1 + dawsons-chess:127"] {
+    for pair in ["cram:1x512 + dawsons-kayles:512", "node-kayles:511x1 + dawsons-chess:511"] {
         assert_eq!(sandbox.json(&format!("query {pair} --source database"))["value"], 0);
     }
     let even = sandbox.json("query cram:8x16");
@@ -52,8 +52,8 @@ fn faulty_positions_are_refused_with_their_cause() {
     sandbox.write("g.csv", PATH_AND_TRIANGLE);
     sandbox.ok("build 'arc-kayles(g)' --edges g.csv");
     for (position, cause) in [
-        ("cram:3x43", "limit of 128 squares"),
-        ("cram:2^40x2^40", "limit of 128 squares"),
+        ("cram:3x171", "limit of 512 squares"),
+        ("cram:2^40x2^40", "limit of 512 squares"),
         ("cram:0x3", "at least one row"),
         ("cram:5", "ROWSxCOLUMNS"),
         ("cram", "cram:3x4"),
@@ -68,8 +68,8 @@ fn faulty_positions_are_refused_with_their_cause() {
     ] {
         sandbox.run(&format!("query '{position}'")).fails(2, cause);
     }
-    sandbox.run("build cram --to 12x12").fails(2, "limit of 128 squares");
-    for (edges, cause) in [("a,b\nb,b\n".into(), "to itself"), (grid(3, 43), "limit of 128")] {
+    sandbox.run("build cram --to 23x23").fails(2, "limit of 512 squares");
+    for (edges, cause) in [("a,b\nb,b\n".into(), "to itself"), (grid(3, 171), "limit of 512")] {
         sandbox.write("bad.csv", edges);
         sandbox.run("build 'node-kayles(h)' --edges bad.csv").fails(2, cause);
     }
@@ -212,4 +212,39 @@ fn a_damaged_box_is_refused_and_then_repaired() {
     sandbox.ok("--db games.db build cram --to 3x3");
     sandbox.ok("--db games.db verify --deep");
     assert_eq!(sandbox.tables("games.db"), before);
+}
+
+#[test]
+fn large_boards_and_graphs_are_stored_and_checked() {
+    let sandbox = Sandbox::new();
+    let ring = (0..150).map(|vertex| format!("v{vertex},v{}\n", (vertex + 1) % 150));
+    sandbox.write("ring.csv", ring.collect::<String>());
+    sandbox.build("a.db", "node-kayles-ring --edges ring.csv; cram --to 1x300");
+    let comb = format!("node-kayles:{}/{}.#/{}", "#".repeat(70), "#".repeat(68), ".".repeat(70));
+    let searched = sandbox.json(&format!("--db a.db query '{comb}' --save"));
+    sandbox.ok("--db a.db pack -o b.db");
+    sandbox.ok("--db b.db verify --deep");
+    let stored =
+        |position: &str| sandbox.json(&format!("--db b.db query '{position}' --source database"));
+    assert_eq!(stored(&comb)["value"], searched["value"]);
+    // Every move on the ring leaves a path of 147 vertices, which is Dawson's chess.
+    assert_eq!(
+        stored("node-kayles-ring:all")["value"],
+        u8::from(stored("dawsons-chess:147")["value"] == 0)
+    );
+    assert!(sandbox.ok("--db b.db export cram").contains("\n1,300,"));
+}
+
+#[test]
+fn a_misere_board_is_lost_beside_one_nim_heap() {
+    let sandbox = Sandbox::new();
+    let outcome =
+        |position: &str| sandbox.ok(&format!("query '{position}' --misere --format outcome"));
+    let sums =
+        ["cram:5x6", "cram:5x6 + *1", "cram:5x5 + *2", "cram:5x5 + *3 + *1", "cram:5x5 + *3"];
+    assert_eq!(sums.map(outcome).concat(), "N\nP\nP\nP\nN\n");
+    // A heap of 2 in Kayles is a Nim heap of 2, but takes the general search.
+    assert_eq!(outcome("cram:3x5 + *2"), outcome("cram:3x5 + kayles:2"));
+    let answer = sandbox.json("query cram:4x7 --misere");
+    assert_eq!(outcome(answer["moves"][0]["result"].as_str().unwrap()), "P\n");
 }

@@ -2,6 +2,7 @@
 
 use bytesize::ByteSize;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Quotients;
@@ -10,7 +11,7 @@ use crate::base::budget::{Budget, Stop, Work};
 use crate::base::error::{Error, Result};
 use crate::engine::findings::Unsaved;
 use crate::engine::{Context, Lookup};
-use crate::games::{AnyGame, AnyNumbering, Component, Ruleset};
+use crate::games::{AnyGame, AnyMisereSearcher, AnyNumbering, Component, Ruleset};
 use crate::store::DatabaseList;
 use crate::theory::misere::MisereSearch;
 use crate::theory::{Heap, Outcome};
@@ -31,6 +32,8 @@ pub struct MisereSolver {
     /// `None` for a ruleset that has no quotients.
     rulesets: IndexMap<Ruleset, Option<Quotients>, FxBuildHasher>,
     search: Option<MisereSearch<AnyGame>>,
+    /// The last ruleset that has a search of its own.
+    own_search: Option<(Ruleset, Box<dyn AnyMisereSearcher>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +57,7 @@ impl MisereSolver {
 
     fn search_memory(&self) -> ByteSize {
         self.search.as_ref().map_or(ByteSize(0), MisereSearch::memory)
+            + self.own_search.as_ref().map_or(ByteSize(0), |(_, search)| search.memory())
     }
 
     pub(in crate::engine) fn unsaved(&mut self) -> impl Iterator<Item = &mut dyn Unsaved> {
@@ -143,6 +147,10 @@ impl MisereSolver {
     /// Searches the game tree, down to the sums that a quotient of the first ruleset covers.
     pub fn search(&mut self, budget: &Budget, sum: &[Component]) -> Result<Outcome> {
         let budget = budget.less_memory(self.quotient_memory());
+        if let Some(outcome) = self.search_in_own_way(&budget, sum)? {
+            return Ok(outcome);
+        }
+        self.own_search = None;
         let mut partial = None;
         if let Some(Some(quotients)) = self.rulesets.get_mut(&sum[0].ruleset()) {
             partial = quotients.largest(&budget)?.zip(Some(&quotients.numbering));
@@ -153,5 +161,25 @@ impl MisereSolver {
             quotient.outcome(heaps.collect::<Option<Vec<Heap>>>()?)
         };
         self.search.get_or_insert_with(|| MisereSearch::new(AnyGame)).outcome(sum, known, &budget)
+    }
+
+    /// `None` unless the sum is a component whose game has such a search, and one Nim heap.
+    fn search_in_own_way(&mut self, budget: &Budget, sum: &[Component]) -> Result<Option<Outcome>> {
+        let Ok(component) = sum.iter().filter(|it| it.nim_heap().is_none()).exactly_one() else {
+            return Ok(None);
+        };
+        // Even in misère play, a heap of 1 adds to any other as a nimber does.
+        let heaps = sum.iter().filter_map(Component::nim_heap);
+        if heaps.clone().filter(|heap| heap.0 > 1).count() > 1 {
+            return Ok(None);
+        }
+        let (heap, ruleset) =
+            (Heap(heaps.fold(0, |total, heap| total ^ heap.0)), component.ruleset());
+        if self.own_search.as_ref().is_none_or(|(last, _)| *last != ruleset) {
+            self.own_search = component.misere_searcher().map(|search| (ruleset, search));
+        }
+        let Some((_, search)) = &mut self.own_search else { return Ok(None) };
+        let general = self.search.as_ref().map_or(ByteSize(0), MisereSearch::memory);
+        search.outcome(component, heap, &budget.less_memory(general))
     }
 }

@@ -207,7 +207,7 @@ impl Component {
     pub fn check_misere(&self) -> Result<()> {
         with_component!(self, |rules, _| match rules.extras().misere {
             Misere::Refused(cause) => Err(Error::input(cause)),
-            Misere::BySearch | Misere::ByQuotient(_) => Ok(()),
+            _ => Ok(()),
         })
     }
 

@@ -3,6 +3,7 @@
 #[macro_use]
 mod dispatch;
 mod component;
+mod misere_search;
 mod numbering;
 mod parse;
 mod part;
@@ -11,6 +12,7 @@ mod ruleset;
 
 pub use self::component::{AnyGame, erase_remoteness, legal_move, wrap};
 pub use self::dispatch::Member;
+pub use self::misere_search::AnyMisereSearcher;
 pub use self::numbering::AnyNumbering;
 pub use self::parse::{forms, named_rulesets, parse_position};
 pub use self::part::{Part, PartMove};

@@ -11,39 +11,49 @@ use crate::theory::{Fact, Nimber};
 /// all of them are true, and they show a winning move at every turn of a won game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
-    facts: FxHashMap<Region, Fact>,
+    /// Nearly all pieces fit in these keys, which take half the memory.
+    small: FxHashMap<Region<u128>, Fact>,
+    large: FxHashMap<Region, Fact>,
 }
 
 impl Book {
     /// Allows for the map to double, and for a sorted copy.
     pub fn memory(&self) -> ByteSize {
-        ByteSize((4 * self.facts.capacity() * size_of::<(Region, Fact)>()) as u64)
+        let small = self.small.capacity() * size_of::<(Region<u128>, Fact)>();
+        ByteSize(4 * (small + self.large.capacity() * size_of::<(Region, Fact)>()) as u64)
     }
 
     /// Adds a fact, unless it contradicts the book. Says whether it did.
     pub fn add(&mut self, piece: Region, fact: Fact) -> bool {
-        let known = self.facts.entry(piece).or_insert(fact);
+        let known = match piece.narrowed() {
+            Some(piece) => self.small.entry(piece).or_insert(fact),
+            None => self.large.entry(piece).or_insert(fact),
+        };
         known.and(fact).map(|both| *known = both).is_some()
     }
 
     /// Goes back to what was known of a piece before.
     pub fn restore(&mut self, piece: Region, earlier: Option<Fact>) {
-        match earlier {
-            Some(fact) => self.facts.insert(piece, fact),
-            None => self.facts.remove(&piece),
+        match piece.narrowed() {
+            Some(piece) => self.small.remove(&piece),
+            None => self.large.remove(&piece),
         };
+        if let Some(fact) = earlier {
+            self.add(piece, fact);
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.facts.is_empty()
+        self.small.is_empty() && self.large.is_empty()
     }
 
     pub fn get(&self, piece: Region) -> Option<Fact> {
-        self.facts.get(&piece).copied()
+        piece.narrowed().map_or_else(|| self.large.get(&piece), |it| self.small.get(&it)).copied()
     }
 
     pub fn sorted(&self) -> Vec<(Region, Fact)> {
-        let mut facts: Vec<_> = self.facts.iter().map(|(&piece, &fact)| (piece, fact)).collect();
+        let small = self.small.iter().map(|(piece, &fact)| (piece.resized(), fact));
+        let mut facts: Vec<_> = small.chain(self.large.clone()).collect();
         facts.sort_unstable_by_key(|&(piece, _)| piece);
         facts
     }

@@ -1,7 +1,7 @@
 //! Guesses at what the search for a Cram value costs. There are none for the other games.
 
-use super::bits::Bits;
 use super::rules::{Region, Rule, Rules};
+use crate::base::bits::Bits;
 use crate::base::budget::Cost;
 
 /// The blocks of 2x2 free squares. They foretell the work better than the squares do.

@@ -3,21 +3,27 @@
 use std::sync::LazyLock;
 
 use super::PLACES;
-use super::bits::Bits;
 use super::grid::Symmetry;
-use super::rules::{Region, Rule, Rules};
+use super::rules::{Region, Rule, Rules, narrowest};
+use crate::base::bits::Bits;
 use crate::theory::{Fact, Nimber};
 
-/// The values of Dawson's Kayles, 0.07, which is Arc Kayles on a path.
+/// The values of Dawson's Kayles, 0.07, which is Arc Kayles on a path. They have the period 34 from
+/// heap 53 on (Guy and Smith, "The G-values of various games", 1956).
 static DAWSON: LazyLock<Vec<Nimber>> = LazyLock::new(|| {
     let mut values = vec![Nimber::ZERO; 2];
     for left in 0..PLACES as usize {
-        values.push(Nimber::mex((0..=left).map(|part| values[part] + values[left - part])));
+        let mex = || Nimber::mex((0..=left).map(|part| values[part] + values[left - part]));
+        values.push(if values.len() < 53 + 34 { mex() } else { values[values.len() - 34] });
     }
     values
 });
 
 pub fn formula(rules: &Rules, piece: Region) -> Fact {
+    narrowest!(piece, by_shape(rules, piece))
+}
+
+fn by_shape<B: Bits>(rules: &Rules, piece: Region<B>) -> Fact {
     if is_path(rules, piece) {
         // Node Kayles on a path is Dawson's chess, 0.137: Dawson's Kayles with one pin more.
         let pins = piece.size() + u32::from(rules.rule == Rule::Node);
@@ -38,8 +44,6 @@ pub fn formula(rules: &Rules, piece: Region) -> Fact {
 }
 
 /// A path may bend. It is a connected graph with no fork that is not a cycle.
-fn is_path(rules: &Rules, piece: Region) -> bool {
-    let degree = |place| rules.neighbours(piece, u128::single(place)).count();
-    let degrees = || piece.places.members().map(degree);
-    degrees().all(|degree| degree <= 2) && degrees().any(|degree| degree < 2)
+fn is_path<B: Bits>(rules: &Rules, piece: Region<B>) -> bool {
+    rules.degrees(piece).all(|degree| degree <= 2) && rules.degrees(piece).any(|degree| degree < 2)
 }

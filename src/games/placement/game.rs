@@ -2,19 +2,23 @@
 
 use std::fmt;
 
-use super::bits::Bits;
-use super::pick::{Pick, Places};
+use bytesize::ByteSize;
+
+use super::pick::{Chosen, Pick};
 use super::rules::{Choice, Region, Rule};
+use super::search::MisereSearch;
 use super::state::{Board, State};
 use super::vertices::{Name, NamedGraph};
-use super::{PieceSearch, Placement};
+use super::{PieceSearch, Placement, Places};
+use crate::base::bits::Bits;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::games::traits::{
-    Extras, Family, Fields, Form, Game, Named, Notation, OutcomeCost, Style,
+    Extras, Family, Fields, Form, Game, Misere, MisereSearcher, Named, Notation, OutcomeCost, Style,
 };
 use crate::notation::{Cursor, TypedMove, open_bracket, read_name};
+use crate::theory::{Heap, Outcome};
 
 impl Placement {
     pub(super) fn named_graph(&self) -> &NamedGraph {
@@ -28,11 +32,13 @@ impl Placement {
             State::AllVertices => return Ok(Region::on_graph(self.named_graph().all())),
             State::Vertices(names) => names,
         };
-        let mut places = 0_u128;
+        let mut places = Places::EMPTY;
         for name in names.iter() {
             let shown = || quoted(name.as_str());
             match self.named_graph().find(name) {
-                Some(vertex) if !places.contains(vertex) => places |= u128::single(vertex),
+                Some(vertex) if !places.contains(vertex) => {
+                    places = places | Places::single(vertex)
+                }
                 Some(_) => {
                     return Err(Error::input(format!("the vertex {} is listed twice", shown())));
                 }
@@ -52,7 +58,7 @@ impl Placement {
         }
         let names = |vertices| self.named_graph().names(vertices).cloned();
         let left = names(self.rules().after(region, choice).places).collect();
-        Pick(Places::Vertices { chosen: names(choice.0).collect(), left })
+        Pick(Chosen::Vertices { chosen: names(choice.0).collect(), left })
     }
 }
 
@@ -68,7 +74,7 @@ impl Game for Placement {
 
     fn after(&self, state: &State, pick: &Pick) -> Vec<State> {
         vec![match (state, &pick.0) {
-            (_, Places::Vertices { left, .. }) => State::Vertices(left.clone()),
+            (_, Chosen::Vertices { left, .. }) => State::Vertices(left.clone()),
             (State::Board(board), _) => {
                 let free = self.rules().after(board.region(), pick.choice(board.sides)).places;
                 State::Board(Board { free, ..*board })
@@ -86,8 +92,22 @@ impl Game for Placement {
             exporter: Some(|game| Box::new(game.clone())),
             searcher: Some(|game| Box::new(PieceSearch::new(game))),
             board: Some(self),
+            misere: Misere::ByOwnSearch(|game| {
+                Box::new((game.clone(), MisereSearch::new(game.rules())))
+            }),
             ..Extras::NONE
         }
+    }
+}
+
+impl MisereSearcher<Placement> for (Placement, MisereSearch) {
+    fn outcome(&mut self, state: &State, heap: Heap, budget: &Budget) -> Result<Option<Outcome>> {
+        let (game, search) = self;
+        Ok(search.is_lost(game.region(state)?, heap, budget)?.map(Outcome::lost_if))
+    }
+
+    fn memory(&self) -> ByteSize {
+        self.1.memory()
     }
 }
 

@@ -1,16 +1,16 @@
 //! The geometry of a board, whose squares are numbered from 0, row by row.
 
-use super::PLACES;
-use super::bits::{Bits, first_n};
+use super::{PLACES, Places};
+use crate::base::bits::Bits;
 
 /// For each number of columns, the squares of the first column.
-const FIRST_COLUMNS: [u128; PLACES as usize + 1] = {
-    let mut masks = [0; PLACES as usize + 1];
+static FIRST_COLUMNS: [Places; PLACES as usize + 1] = {
+    let mut masks = [Places::EMPTY; PLACES as usize + 1];
     let mut columns = 1;
     while columns < masks.len() {
         let mut square = 0;
         while square < PLACES as usize {
-            masks[columns] |= 1 << square;
+            masks[columns].0[square / 64] |= 1 << (square % 64);
             square += columns;
         }
         columns += 1;
@@ -18,14 +18,15 @@ const FIRST_COLUMNS: [u128; PLACES as usize + 1] = {
     masks
 };
 
-/// A board of some width, with as many rows as are needed.
+/// A board of some width, with as many rows as are needed. Its sets have room for whole rows, and
+/// for more than one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     columns: u32,
 }
 
 impl Grid {
-    /// There are 1 to 128 columns.
+    /// There are 1 to 512 columns.
     pub fn new(columns: u32) -> Self {
         Self { columns }
     }
@@ -40,41 +41,36 @@ impl Grid {
     }
 
     /// The number of rows down to the last of these squares, of which there is at least one.
-    pub fn height(self, squares: u128) -> u32 {
+    pub fn height<B: Bits>(self, squares: B) -> u32 {
         squares.last() / self.columns + 1
     }
 
-    pub fn east_of(self, squares: u128) -> u128 {
-        (squares << 1) & !FIRST_COLUMNS[self.columns as usize]
+    pub fn east_of<B: Bits>(self, squares: B) -> B {
+        (squares << 1) & !FIRST_COLUMNS[self.columns as usize].resized::<B>()
     }
 
-    pub fn neighbours(self, squares: u128) -> u128 {
-        let inner = !FIRST_COLUMNS[self.columns as usize];
+    pub fn neighbours<B: Bits>(self, squares: B) -> B {
+        let inner = !FIRST_COLUMNS[self.columns as usize].resized::<B>();
         let beside = self.east_of(squares) | (squares & inner) >> 1;
-        beside | squares.unbounded_shl(self.columns) | squares.unbounded_shr(self.columns)
-    }
-
-    /// The same squares when each row starts `stride` bits after the one before.
-    pub fn with_stride(self, squares: u128, stride: u32) -> u128 {
-        let row = |row: u32| squares >> (row * self.columns) & first_n(self.columns);
-        (0..self.height(squares)).fold(0, |all, index| all | row(index) << (index * stride))
+        beside | squares << self.columns | squares >> self.columns
     }
 
     /// The one form of a shape among its shifts, turns and reflections: it fills its bounding box,
     /// has no more columns than rows, and is the least such number.
-    pub fn canonical(self, squares: u128) -> (Self, u128) {
+    pub fn canonical<B: Bits>(self, squares: B) -> (Self, B) {
         let rows = squares.first() / self.columns..self.height(squares);
-        let line = |row: u32| squares >> (row * self.columns) & first_n(self.columns);
-        let used = rows.clone().fold(0, |used, row| used | line(row));
+        let line = |row: u32| squares >> (row * self.columns) & B::first_n(self.columns);
+        let used = rows.clone().fold(B::EMPTY, |used, row| used | line(row));
         let (height, width) = (rows.len() as u32, used.last() - used.first() + 1);
 
         // A half turn reverses the bits, so only a shape and its mirror image are drawn.
         let least = |row_step: u32, column_step: u32| {
-            let (mut same, mut mirrored) = (0_u128, 0_u128);
+            let (mut same, mut mirrored) = (B::EMPTY, B::EMPTY);
             for (row, index) in (0..).zip(rows.clone()) {
                 for column in (line(index) >> used.first()).members() {
-                    same |= 1 << (row * row_step + column * column_step);
-                    mirrored |= 1 << ((height - 1 - row) * row_step + column * column_step);
+                    same = same | B::single(row * row_step + column * column_step);
+                    mirrored =
+                        mirrored | B::single((height - 1 - row) * row_step + column * column_step);
                 }
             }
             let turned = |image| half_turn(image, height * width);
@@ -87,7 +83,7 @@ impl Grid {
     }
 
     /// What a half turn does to a shape that fills its bounding box.
-    pub fn symmetry(self, squares: u128) -> Symmetry {
+    pub fn symmetry<B: Bits>(self, squares: B) -> Symmetry {
         let rows = self.height(squares);
         let area = rows * self.columns;
         let middle = (rows - 1) / 2 * self.columns + (self.columns - 1) / 2;
@@ -115,6 +111,6 @@ pub enum Symmetry {
     AboutDomino,
 }
 
-fn half_turn(squares: u128, area: u32) -> u128 {
-    squares.reverse_bits() >> (PLACES - area)
+fn half_turn<B: Bits>(squares: B, area: u32) -> B {
+    squares.reversed() >> (B::CAPACITY - area)
 }

@@ -3,7 +3,6 @@
 //! A place is a square of a board or a vertex of a graph. `search` finds values, `proof` writes
 //! down why they are true. Their tables store those proofs.
 
-pub mod bits;
 pub mod book;
 pub mod cost;
 mod export;
@@ -31,9 +30,12 @@ pub use self::pick::Pick;
 use self::rules::{Rule, Rules};
 pub use self::values::{PieceSearch, Proofs};
 use self::vertices::{Name, NamedGraph};
+use crate::base::bits::{Bits, Wide};
 
+/// A set of squares or vertices.
+pub type Places = Wide<8>;
 /// The most squares of a board, or vertices of a graph.
-pub const PLACES: u32 = u128::BITS;
+pub const PLACES: u32 = Places::CAPACITY;
 
 /// One of the games, on boards or on a graph that is in the database.
 #[derive(Clone)]

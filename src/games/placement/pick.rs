@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::bits::Bits;
+use super::Places;
 use super::rules::Choice;
 use super::state::Sides;
 use super::vertices::Name;
+use crate::base::bits::Bits;
 use crate::base::text::joined;
 use crate::games::traits::{Field, Fields};
 use crate::notation::{Cursor, TypedMove, eat_keyword, read_name};
 
 /// A move in Cram, Node Kayles or Arc Kayles: the one or two squares or vertices that are chosen.
 #[derive(Clone, Debug, Eq)]
-pub struct Pick(pub(super) Places);
+pub struct Pick(pub(super) Chosen);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Places {
+pub(super) enum Chosen {
     /// The row and the column of each, from 1, in ascending order.
     Squares(ArrayVec<[u64; 2], 2>),
     /// A position may say only `all`, so a legal move also names the vertices that it leaves.
@@ -29,8 +30,8 @@ impl Pick {
     /// The row and the column of each chosen square, counted from 1. On a graph there are none.
     pub fn squares(&self) -> &[[u64; 2]] {
         match &self.0 {
-            Places::Squares(squares) => squares,
-            Places::Vertices { .. } => &[],
+            Chosen::Squares(squares) => squares,
+            Chosen::Vertices { .. } => &[],
         }
     }
 
@@ -41,21 +42,21 @@ impl Pick {
 
     pub(super) fn names(&self) -> &[Name] {
         match &self.0 {
-            Places::Squares(_) => &[],
-            Places::Vertices { chosen, .. } => chosen,
+            Chosen::Squares(_) => &[],
+            Chosen::Vertices { chosen, .. } => chosen,
         }
     }
 
     pub(super) fn on_board(sides: Sides, Choice(chosen): Choice) -> Self {
         let coordinates = chosen.members().map(|square| sides.grid().coordinates(square));
         let counted_from_one = |(row, column): (u32, u32)| [row + 1, column + 1].map(u64::from);
-        Self(Places::Squares(coordinates.map(counted_from_one).collect()))
+        Self(Chosen::Squares(coordinates.map(counted_from_one).collect()))
     }
 
     /// The squares of a move on this board.
     pub(super) fn choice(&self, sides: Sides) -> Choice {
         let number = |[row, column]: &[u64; 2]| (row - 1) * u64::from(sides.columns) + column - 1;
-        Choice(u128::of(self.squares().iter().map(|square| number(square) as u32)))
+        Choice(Places::of(self.squares().iter().map(|square| number(square) as u32)))
     }
 
     pub(super) fn read_squares(typed: &TypedMove<'_>) -> Option<Self> {
@@ -66,7 +67,7 @@ impl Pick {
             squares.iter_mut().for_each(|square| square.reverse());
         }
         squares.sort_unstable();
-        Some(Self(Places::Squares(squares)))
+        Some(Self(Chosen::Squares(squares)))
     }
 
     /// Reads `count` names, which may follow `choose` and have `and` or a comma between them.
@@ -84,7 +85,7 @@ impl Pick {
                 }
                 chosen.push(Name::new(&read_name(&mut cursor, |c| c == ',').ok()?).ok()?);
             }
-            cursor.at_end().then(|| Self(Places::Vertices { chosen, left: Arc::new([]) }))
+            cursor.at_end().then(|| Self(Chosen::Vertices { chosen, left: Arc::new([]) }))
         };
         read(false).or_else(|| read(true))
     }

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use super::bits::Bits;
 use super::rules::{Choice, Rule};
 use super::state::{Board, Sides, State};
-use super::{Pick, Placement};
+use super::{Pick, Placement, Places};
+use crate::base::bits::Bits;
 use crate::base::error::Result;
 use crate::base::text::{joined, shortened};
 use crate::games::traits;
@@ -23,10 +23,10 @@ impl traits::Board<Self> for Placement {
     fn picture(&self, state: &State, marked: Option<&Pick>) -> Result<Drawing> {
         let region = self.region(state)?;
         let chosen = match (state, marked) {
-            (_, None) => 0,
+            (_, None) => Places::EMPTY,
             (State::Board(board), Some(pick)) => pick.choice(board.sides).0,
             (_, Some(pick)) => {
-                u128::of(pick.names().iter().filter_map(|name| self.named_graph().find(name)))
+                Places::of(pick.names().iter().filter_map(|name| self.named_graph().find(name)))
             }
         };
         let removed = region.places & !self.rules().after(region, Choice(chosen)).places;
@@ -50,14 +50,15 @@ fn squares_of(Sides { rows, columns }: Sides) -> Result<Squares> {
     Squares::new(rows.into(), columns.into(), Numbering::FromTopLeft)
 }
 
-fn draw_board(Board { sides, free }: Board, chosen: u128, removed: u128) -> Result<Drawing> {
+fn draw_board(Board { sides, free }: Board, chosen: Places, removed: Places) -> Result<Drawing> {
     let squares = squares_of(sides)?;
     let centre = |place: u32| {
         let (row, column) = sides.grid().coordinates(place);
         squares.centre((row + 1).into(), (column + 1).into())
     };
-    let figures =
-        |places: u128| places.members().map(|place| Figure::square(centre(place), squares.side()));
+    let figures = |places: Places| {
+        places.members().map(|place| Figure::square(centre(place), squares.side()))
+    };
     let mut drawing = squares.numbered();
     drawing.fill(COVERED, figures(sides.squares() & !free));
     drawing.fill(Colour::PALE_HIGHLIGHT, figures(removed));
@@ -82,7 +83,7 @@ fn board_lines(Board { sides, free }: Board) -> Option<Vec<String>> {
 }
 
 impl Placement {
-    fn draw_graph(&self, vertices: u128, chosen: u128, removed: u128) -> Result<Drawing> {
+    fn draw_graph(&self, vertices: Places, chosen: Places, removed: Places) -> Result<Drawing> {
         if vertices.count() > MOST_VERTICES {
             return Err(too_large(format_args!("{MOST_VERTICES} vertices")));
         }
@@ -96,11 +97,11 @@ impl Placement {
         let middle = Point::new(radius + 18.0 + widest, radius + 30.0);
         // The vertices go clockwise from the top. The names stand further out than their dots.
         let place = |vertex: u32, [across, down]: [Pixels; 2]| {
-            let turn = f64::from((vertices & ((1 << vertex) - 1)).count()) / count;
+            let turn = f64::from((vertices & Places::first_n(vertex)).count()) / count;
             middle.moved(across * (TAU * turn).sin(), -down * (TAU * turn).cos())
         };
         let dot = |vertex| place(vertex, [radius; 2]);
-        let edges = |among: u128| -> Vec<Figure> {
+        let edges = |among: Places| -> Vec<Figure> {
             let graph = named.graph();
             let from = |one: u32| {
                 (graph.neighbours_of(one) & among).members().map(move |other| (one, other))
@@ -108,7 +109,7 @@ impl Placement {
             let pairs = among.members().flat_map(from).filter(|(one, other)| one < other);
             pairs.map(|(one, other)| Figure::Line(dot(one), dot(other))).collect()
         };
-        let dots = |among: u128| among.members().map(|vertex| Figure::Circle(dot(vertex), 7.0));
+        let dots = |among: Places| among.members().map(|vertex| Figure::Circle(dot(vertex), 7.0));
         let mut drawing = Drawing::new(2.0 * middle.x, 2.0 * middle.y);
         drawing.stroke(Colour::FAINT_INK, 1.2, edges(vertices));
         drawing.stroke(Colour::HIGHLIGHT, 4.0, edges(chosen));
@@ -124,7 +125,7 @@ impl Placement {
     }
 
     /// A line for each vertex, with its neighbours.
-    fn graph_lines(&self, vertices: u128) -> Vec<String> {
+    fn graph_lines(&self, vertices: Places) -> Vec<String> {
         let (named, graph) = (self.named_graph(), self.named_graph().graph());
         let line = |(vertex, name)| {
             let neighbours: Vec<_> = named.names(graph.neighbours_of(vertex) & vertices).collect();

@@ -6,9 +6,8 @@
 
 use bytesize::ByteSize;
 
-use super::bits::Bits;
 use super::book::Book;
-use super::rules::{Region, Rules};
+use super::rules::{Region, Rules, narrowest};
 use super::search::NimberSearch;
 use super::strategy::Task;
 use crate::base::budget::{Budget, Stop};
@@ -152,9 +151,8 @@ impl<'a> Prover<'a> {
 
     /// The distinct options, those first whose largest piece has the fewest places and edges.
     fn easiest_first(&self, piece: Region) -> Vec<Vec<Region>> {
-        let difficulty = |piece: &Region| -> u32 {
-            let degree = |place| self.rules.neighbours(*piece, u128::single(place)).count();
-            piece.places.members().map(|place| 2 + degree(place)).sum()
+        let difficulty = |&piece: &Region| -> u32 {
+            narrowest!(piece, self.rules.degrees(piece).map(|degree| 2 + degree).sum())
         };
         let ranked = |option: Vec<Region>| (option.first().map_or(0, difficulty), option);
         let mut options: Vec<_> = self.rules.options(piece).map(ranked).collect();

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::PLACES;
-use super::bits::{Bits, first_n};
 use super::graph::Graph;
 use super::grid::Grid;
+use super::{PLACES, Places};
+use crate::base::bits::Bits;
 
 /// What a move removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,18 +19,18 @@ pub enum Rule {
 
 /// The free places of a position. A *piece* is a region that is connected and in canonical form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Region {
+pub struct Region<B = Places> {
     /// The width of the board, or 0 in a graph.
-    pub columns: u8,
-    pub places: u128,
+    pub columns: u16,
+    pub places: B,
 }
 
-impl Region {
-    pub fn on_grid(grid: Grid, places: u128) -> Self {
-        Self { columns: grid.columns() as u8, places }
+impl<B: Bits> Region<B> {
+    pub fn on_grid(grid: Grid, places: B) -> Self {
+        Self { columns: grid.columns() as u16, places }
     }
 
-    pub fn on_graph(places: u128) -> Self {
+    pub fn on_graph(places: B) -> Self {
         Self { columns: 0, places }
     }
 
@@ -42,11 +42,38 @@ impl Region {
     pub fn size(self) -> u32 {
         self.places.count()
     }
+
+    /// The same region in narrower sets, if they have room for it and for one more row.
+    pub fn narrowed<C: Bits>(self) -> Option<Region<C>> {
+        let is_low = || {
+            (self.places.resized::<C>() | C::single(0)).last() + u32::from(self.columns)
+                < C::CAPACITY
+        };
+        (self.places.fits::<C>() && is_low()).then(|| self.resized())
+    }
+
+    pub fn resized<C: Bits>(self) -> Region<C> {
+        Region { columns: self.columns, places: self.places.resized() }
+    }
 }
+
+/// Evaluates an expression with the region in the narrowest sets that hold it.
+macro_rules! narrowest {
+    ($region:ident, $expression:expr) => {
+        if let Some($region) = $region.narrowed::<u64>() {
+            $expression
+        } else if let Some($region) = $region.narrowed::<u128>() {
+            $expression
+        } else {
+            $expression
+        }
+    };
+}
+pub(super) use narrowest;
 
 /// A move, as the set of the one or two places that the player chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Choice(pub u128);
+pub struct Choice<B = Places>(pub B);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
@@ -57,7 +84,7 @@ pub struct Rules {
 
 impl Rules {
     /// The free places that touch one of `places`.
-    pub fn neighbours(&self, region: Region, places: u128) -> u128 {
+    pub fn neighbours<B: Bits>(&self, region: Region<B>, places: B) -> B {
         let touching = match &self.graph {
             Some(graph) => graph.neighbours(places),
             None => region.grid().neighbours(places),
@@ -65,19 +92,24 @@ impl Rules {
         touching & region.places
     }
 
+    /// How many neighbours each place has.
+    pub fn degrees<B: Bits>(&self, region: Region<B>) -> impl Iterator<Item = u32> {
+        region.places.members().map(move |place| self.neighbours(region, B::single(place)).count())
+    }
+
     /// Every move, in the order of its first place and then of its second.
-    pub fn moves(&self, region: Region) -> impl Iterator<Item = Choice> {
+    pub fn moves<B: Bits>(&self, region: Region<B>) -> impl Iterator<Item = Choice<B>> {
         region.places.members().flat_map(move |place| {
-            let chosen = u128::single(place);
+            let chosen = B::single(place);
             let partners = match self.rule {
-                Rule::Arc => self.neighbours(region, chosen) & !first_n(place),
+                Rule::Arc => self.neighbours(region, chosen) & !B::first_n(place),
                 Rule::Node => chosen,
             };
-            partners.members().map(move |partner| Choice(chosen | u128::single(partner)))
+            partners.members().map(move |partner| Choice(chosen | B::single(partner)))
         })
     }
 
-    pub fn after(&self, region: Region, Choice(chosen): Choice) -> Region {
+    pub fn after<B: Bits>(&self, region: Region<B>, Choice(chosen): Choice<B>) -> Region<B> {
         let removed = match self.rule {
             Rule::Arc => chosen,
             Rule::Node => chosen | self.neighbours(region, chosen),
@@ -86,18 +118,22 @@ impl Rules {
     }
 
     /// The connected parts of a region, as pieces.
-    pub fn parts(&self, region: Region) -> impl Iterator<Item = Region> {
+    pub fn parts<B: Bits>(&self, region: Region<B>) -> impl Iterator<Item = Region> {
         let mut rest = region.places;
         std::iter::from_fn(move || {
             let places = rest.flood(|reached| self.neighbours(region, reached));
-            rest ^= places;
-            (places != 0).then(|| self.canonical(Region { places, ..region }))
+            rest = rest ^ places;
+            (!places.is_empty()).then(|| self.canonical(Region { places, ..region }).resized())
         })
     }
 
     /// The pieces whose sum has the value of the region, the largest first. Two equal pieces add
     /// up to 0, so such pairs are left out.
     pub fn pieces(&self, region: Region) -> Vec<Region> {
+        narrowest!(region, self.unpaired_parts(region))
+    }
+
+    fn unpaired_parts<B: Bits>(&self, region: Region<B>) -> Vec<Region> {
         let mut pieces = Vec::new();
         for piece in self.parts(region) {
             match pieces.iter().position(|&other| other == piece) {
@@ -110,24 +146,26 @@ impl Rules {
     }
 
     /// The pieces that each move leaves, in the order of the moves.
-    pub fn options(&self, region: Region) -> impl Iterator<Item = Vec<Region>> {
-        self.moves(region).map(move |choice| self.pieces(self.after(region, choice)))
+    pub fn options(&self, region: Region) -> Box<dyn Iterator<Item = Vec<Region>> + '_> {
+        narrowest!(region, {
+            let pieces = move |choice| self.unpaired_parts(self.after(region, choice));
+            Box::new(self.moves(region).map(pieces))
+        })
     }
 
     /// Whether this is a piece of this game. Any bits may be asked about.
     pub fn is_piece(&self, region: Region) -> bool {
         let columns = u32::from(region.columns);
-        let is_region = match &self.graph {
-            Some(graph) => columns == 0 && region.places & !first_n(graph.order()) == 0,
-            None => {
-                (1..=PLACES).contains(&columns)
-                    && region.places & !first_n(PLACES / columns * columns) == 0
-            }
+        let places = match &self.graph {
+            Some(graph) => (columns == 0).then_some(graph.order()),
+            None => (1..=PLACES).contains(&columns).then(|| PLACES / columns * columns),
         };
-        is_region && self.pieces(region) == [region]
+        places.is_some_and(|count| (region.places & !Places::first_n(count)).is_empty())
+            && self.pieces(region) == [region]
     }
 
-    fn canonical(&self, region: Region) -> Region {
+    /// The one form of a region, which is not empty, among its images.
+    pub fn canonical<B: Bits>(&self, region: Region<B>) -> Region<B> {
         match &self.graph {
             Some(graph) => Region::on_graph(graph.canonical(region.places)),
             None => {

@@ -3,11 +3,11 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use super::PLACES;
-use super::bits::{Bits, first_n};
 use super::grid::Grid;
 use super::rules::Region;
 use super::vertices::Name;
+use super::{PLACES, Places};
+use crate::base::bits::Bits;
 use crate::base::error::{Error, Result};
 use crate::base::text::{joined, quoted};
 use crate::notation::{Bound, Cursor, TIMES, number, read_name};
@@ -15,11 +15,11 @@ use crate::notation::{Bound, Cursor, TIMES, number, read_name};
 pub const BOARD_EXAMPLE: &str = "cram:5x7 or 'cram:..#/...'";
 const VERTEX_EXAMPLE: &str = "'node-kayles(g):all' or 'node-kayles(g):a,b,\"c d\"'";
 
-/// The size of a board, which has 1 to 128 squares.
+/// The size of a board, which has 1 to 512 squares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sides {
-    pub rows: u8,
-    pub columns: u8,
+    pub rows: u16,
+    pub columns: u16,
 }
 
 impl Sides {
@@ -27,7 +27,7 @@ impl Sides {
         match rows.saturating_mul(columns) {
             0 => Err(Error::with_example("a board has at least one row and column", BOARD_EXAMPLE)),
             squares if squares <= PLACES.into() => {
-                Ok(Self { rows: rows as u8, columns: columns as u8 })
+                Ok(Self { rows: rows as u16, columns: columns as u16 })
             }
             _ => Err(Error::input(format!(
                 "a board of {rows}x{columns} has more than the limit of {PLACES} squares"
@@ -55,8 +55,8 @@ impl Sides {
         Grid::new(self.columns.into())
     }
 
-    pub fn squares(self) -> u128 {
-        first_n(u32::from(self.rows) * u32::from(self.columns))
+    pub fn squares(self) -> Places {
+        Places::first_n(u32::from(self.rows) * u32::from(self.columns))
     }
 
     pub fn full_board(self) -> Region {
@@ -73,7 +73,7 @@ impl From<Sides> for Bound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub sides: Sides,
-    pub free: u128,
+    pub free: Places,
 }
 
 impl Board {
@@ -116,7 +116,7 @@ impl Board {
         let sides = Sides::new(rows.len() as u64, rows[0].len() as u64)?;
         let squares = (0..).zip(rows.iter().flat_map(|row| row.chars()));
         let free = squares.filter_map(|(square, mark)| (mark == '.').then_some(square));
-        Ok(Self { sides, free: u128::of(free) })
+        Ok(Self { sides, free: Places::of(free) })
     }
 }
 

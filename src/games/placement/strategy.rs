@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::formula::formula;
-use super::rules::{Region, Rules};
+use super::rules::{Region, Rules, narrowest};
 use crate::base::budget::{Budget, Stop};
 use crate::theory::{Fact, Nimber};
 
@@ -56,8 +56,10 @@ fn reachable(rules: &Rules, start: Region, budget: &Budget) -> Result<Option<Vec
     let mut pieces: IndexSet<Region> = rules.parts(start).collect();
     let mut next = 0;
     while let Some(&piece) = pieces.get_index(next) {
-        pieces
-            .extend(rules.moves(piece).flat_map(|choice| rules.parts(rules.after(piece, choice))));
+        narrowest!(piece, {
+            let options = rules.moves(piece).map(|choice| rules.after(piece, choice));
+            pieces.extend(options.flat_map(|option| rules.parts(option)));
+        });
         if pieces.len() > FEW_PIECES {
             return Ok(None);
         }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::PLACES;
-use super::bits::{Bits, first_n};
 use super::graph::Graph;
+use super::{PLACES, Places};
+use crate::base::bits::Bits;
 use crate::base::error::Result;
 use crate::notation::node_names::spellings;
 use crate::notation::{check_name, typed_name};
@@ -45,7 +45,7 @@ pub struct NamedGraph {
 
 impl NamedGraph {
     /// Takes each vertex's name and neighbours; `None` if they are not an undirected graph.
-    pub fn new(vertices: &[(String, u128)]) -> Option<Self> {
+    pub fn new(vertices: &[(String, Places)]) -> Option<Self> {
         let names = vertices.iter().map(|(name, _)| Name::new(name).ok());
         let names: IndexSet<Name> = names.collect::<Option<_>>()?;
         let is_mutual = |vertex: u32, other: u32| {
@@ -62,7 +62,7 @@ impl NamedGraph {
     }
 
     /// Each vertex's name and neighbours, as [`new`](Self::new) takes them.
-    pub fn vertices(&self) -> Vec<(String, u128)> {
+    pub fn vertices(&self) -> Vec<(String, Places)> {
         let vertex =
             |(vertex, name): (u32, &Name)| (name.as_str().into(), self.graph.neighbours_of(vertex));
         (0..).zip(&self.names).map(vertex).collect()
@@ -72,11 +72,11 @@ impl NamedGraph {
         Arc::clone(&self.graph)
     }
 
-    pub fn all(&self) -> u128 {
-        first_n(self.graph.order())
+    pub fn all(&self) -> Places {
+        Places::first_n(self.graph.order())
     }
 
-    pub fn names(&self, vertices: u128) -> impl Iterator<Item = &Name> {
+    pub fn names(&self, vertices: Places) -> impl Iterator<Item = &Name> {
         vertices.members().map(|vertex| &self.names[vertex as usize])
     }
 

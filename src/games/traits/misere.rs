@@ -1,5 +1,7 @@
 //! What a game says of misère play.
 
+use bytesize::ByteSize;
+
 use super::{Game, Visit};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
@@ -13,8 +15,19 @@ pub enum Misere<G: Game> {
     BySearch,
     /// Also by quotients. The function puts the states in a row, if this very ruleset allows it.
     ByQuotient(fn(&G, &Budget) -> Result<Option<BoxedNumbering<G>>>),
+    /// Also by a faster search of its own, for a lone component beside a Nim heap.
+    ByOwnSearch(fn(&G) -> Box<dyn MisereSearcher<G>>),
     /// It has no meaning, for this reason.
     Refused(&'static str),
+}
+
+/// Searches in misère play, and remembers what it finds.
+pub trait MisereSearcher<G: Game>: Send {
+    /// Who wins the state beside the heap; `None` if it leaves that to the general search.
+    fn outcome(&mut self, state: &G::State, heap: Heap, budget: &Budget)
+    -> Result<Option<Outcome>>;
+
+    fn memory(&self) -> ByteSize;
 }
 
 pub type BoxedNumbering<G> = Box<dyn Numbering<G>>;

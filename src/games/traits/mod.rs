@@ -25,7 +25,7 @@ pub use self::known::{
     Chunk, Entries, Entry, InOrder, Known, SAVED_AT_ONCE, SharedKnown, Sink, Stretch, TableValues,
     Values, nothing_known,
 };
-pub use self::misere::{BoxedNumbering, Misere, Numbered, Numbering};
+pub use self::misere::{BoxedNumbering, Misere, MisereSearcher, Numbered, Numbering};
 pub use self::notation::{Family, Field, Fields, Form, Named, Notation, Push, Style};
 pub use self::ranked_export::RankedExporter;
 pub use self::ranking::{Estimate, RankedStates, Ranking, Ranks, TableSolver, TableSpec};

@@ -1,16 +1,16 @@
 //! Loading an undirected graph from a file.
 
+use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop, Work};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::quoted;
-use crate::games::placement::bits::Bits;
 use crate::games::placement::book::Book;
 use crate::games::placement::proof::Prover;
 use crate::games::placement::search::NimberSearch;
 use crate::games::placement::state::State;
 use crate::games::placement::vertices::NamedGraph;
-use crate::games::placement::{PLACES, Placement, strategy};
+use crate::games::placement::{PLACES, Placement, Places, strategy};
 use crate::input::edges::{Direction, EdgeList};
 use crate::notation::Bound;
 use crate::store::{DatabaseList, Stored};
@@ -26,8 +26,8 @@ fn undirected(list: &EdgeList) -> Result<NamedGraph> {
         let cause = format!("the graph has {count} vertices, more than the limit of {PLACES}");
         return Err(Error::input(cause));
     }
-    let mut vertices: Vec<(String, u128)> =
-        list.names.iter().map(|name| (name.into(), 0)).collect();
+    let mut vertices: Vec<(String, Places)> =
+        list.names.iter().map(|name| (name.into(), Places::EMPTY)).collect();
     for (from, target) in list.edges() {
         let name = |id: NodeId| quoted(list.names.get(id));
         let to = match *target {
@@ -35,8 +35,10 @@ fn undirected(list: &EdgeList) -> Result<NamedGraph> {
             [_] => return Err(Error::input(format!("{} has an edge to itself", name(from)))),
             _ => return Err(Error::input(format!("an edge of {} ends in a sum", name(from)))),
         };
-        vertices[from.index()].1 |= u128::single(to.0);
-        vertices[to.index()].1 |= u128::single(from.0);
+        for (one, other) in [(from, to), (to, from)] {
+            let neighbours = &mut vertices[one.index()].1;
+            *neighbours = *neighbours | Places::single(other.0);
+        }
     }
     NamedGraph::new(&vertices).ok_or_else(|| Error::input("the graph has no vertices"))
 }

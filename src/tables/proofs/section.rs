@@ -28,11 +28,11 @@ impl Encoded {
         let facts = book.sorted();
         let of_one_width = facts.chunk_by(|(one, _), (next, _)| one.columns == next.columns);
         let chunks = of_one_width.flat_map(|facts| facts.chunks(FACTS_PER_BLOCK));
-        let keys = chunks.clone().map(|chunk| (chunk[0].0.columns, chunk[0].0.places)).collect();
+        let keys = chunks.clone().map(|chunk| (width_of(chunk), chunk[0].0.places)).collect();
         let blocks = chunks.map(|chunk| {
             let facts =
                 chunk.iter().map(|&(piece, fact)| (piece.places, number_of(fact))).collect();
-            (chunk.len() as u64, SectionBlock::Facts { width: chunk[0].0.columns, facts }.encode())
+            (chunk.len() as u64, SectionBlock::Facts { width: width_of(chunk), facts }.encode())
         });
         let header = (0, SectionBlock::Header { subject, keys }.encode());
         Self([header].into_iter().chain(blocks).collect())
@@ -47,6 +47,11 @@ impl Encoded {
             writer.seal(writer.end() + 1, *facts, payload.clone());
         }
     }
+}
+
+/// A piece has no more columns than rows, so its width is small.
+fn width_of(facts: &[(Region, Fact)]) -> u8 {
+    facts[0].0.columns as u8
 }
 
 fn number_of(fact: Fact) -> u128 {
@@ -67,7 +72,8 @@ fn fact_of(number: u128) -> Option<Fact> {
 /// The facts of a block; `None` for a header, or if one of them means nothing.
 pub fn facts_in(block: SectionBlock) -> Option<Vec<(Region, Fact)>> {
     let SectionBlock::Facts { width, facts } = block else { return None };
-    let entry = |(places, number)| Some((Region { columns: width, places }, fact_of(number)?));
+    let entry =
+        |(places, number)| Some((Region { columns: width.into(), places }, fact_of(number)?));
     facts.into_iter().map(entry).collect()
 }
 
@@ -89,8 +95,10 @@ impl Section {
         let SectionBlock::Header { subject, keys } = SectionBlock::decode(payload)? else {
             return None;
         };
-        let firsts: Vec<_> =
-            keys.into_iter().map(|(columns, places)| Region { columns, places }).collect();
+        let firsts: Vec<_> = keys
+            .into_iter()
+            .map(|(columns, places)| Region { columns: columns.into(), places })
+            .collect();
         firsts.is_sorted_by(|one, next| one < next).then_some(Self { subject, start, firsts })
     }
 

@@ -10,6 +10,7 @@ mod nim;
 mod parts;
 mod quotient;
 mod search;
+mod sums;
 #[cfg(test)]
 mod tests;
 
@@ -20,3 +21,4 @@ pub use self::quotient::{
     VisitOption,
 };
 pub use self::search::MisereSearch;
+pub use self::sums::{NumberedSum, Sums};

@@ -7,37 +7,53 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::candidates::Candidates;
-use super::table::{filled, place};
+use super::table::filled;
+use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop};
 
 const VALUE_BITS: u32 = 5;
+const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Each word holds a whole piece above its value. Pieces that are too long for that are left out.
-pub struct Cache(Vec<AtomicU64>);
+/// It holds the pieces that fit in one word. Such a piece times an odd number still says which
+/// piece it is. The high bits of that choose a word, which holds the others above the value.
+pub struct Cache {
+    words: Vec<AtomicU64>,
+    shift: u32,
+}
 
 impl Cache {
     pub fn new(bytes: u64, budget: &Budget) -> Result<Self, Stop> {
-        filled(bytes, budget, || AtomicU64::new(0)).map(Self)
+        let index_bits = (bytes / 8).ilog2().max(VALUE_BITS);
+        let words = filled(8 << index_bits, budget, || AtomicU64::new(Candidates::LARGE.into()))?;
+        Ok(Self { words, shift: u64::BITS - index_bits })
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of_val(&self.0[..]) as u64
+        size_of_val(&self.words[..]) as u64
     }
 
-    #[inline]
-    fn word(&self, piece: u128) -> &AtomicU64 {
-        &self.0[place(piece, self.0.len())]
+    /// A piece's word, and what that holds if the piece has the value 0.
+    #[inline(always)]
+    fn place(&self, piece: u64) -> (&AtomicU64, u64) {
+        let mixed = piece.wrapping_mul(ODD);
+        (&self.words[(mixed >> self.shift) as usize], mixed << VALUE_BITS)
     }
 
-    #[inline]
-    pub fn get(&self, piece: u128) -> Option<u32> {
-        let word = self.word(piece).load(Relaxed);
-        (u128::from(word >> VALUE_BITS) == piece).then_some(word as u32 % (1 << VALUE_BITS))
+    /// The value, or else [`Candidates::LARGE`].
+    #[inline(always)]
+    pub fn get(&self, piece: impl Bits) -> u32 {
+        if !piece.fits::<u64>() {
+            return Candidates::LARGE;
+        }
+        let (word, zero) = self.place(piece.resized());
+        (word.load(Relaxed) ^ zero).min(Candidates::LARGE.into()) as u32
     }
 
-    pub fn insert(&self, piece: u128, value: u32) {
-        if piece >> (u64::BITS - VALUE_BITS) == 0 && value < Candidates::LARGE {
-            self.word(piece).store((piece as u64) << VALUE_BITS | u64::from(value), Relaxed);
+    #[inline(always)]
+    pub fn insert(&self, piece: impl Bits, value: u32) {
+        if piece.fits::<u64>() && value < Candidates::LARGE {
+            let (word, zero) = self.place(piece.resized());
+            word.store(zero | u64::from(value), Relaxed);
         }
     }
 }

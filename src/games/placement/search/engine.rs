@@ -10,59 +10,58 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use bytesize::ByteSize;
 
-use super::super::bits::Bits;
 use super::arena::Arena;
 use super::cache::Cache;
 use super::round::{Claims, Round};
 use super::table::Table;
 use super::worker::{Halt, Worker};
+use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop};
-use crate::base::threads;
+use crate::base::{threads, vectors};
+use crate::games::placement::Places;
 
 const FIRST_TABLE_BYTES: u64 = 1 << 16;
 const GROWTH: u64 = 4;
 /// The table has this many bytes for each byte of the cache.
-const TABLE_TO_CACHE: u64 = 8;
+const TABLE_TO_CACHE: u64 = 4;
 /// A search gets more threads once it has added this many entries alone.
 const SOLO_ENTRIES: u64 = 200;
 
-/// A search with what it has learnt so far. Sets go in and out as `u128`, whatever their width.
+/// A search with what it has learnt so far. Sets go in and out at their full width.
 pub trait Solve: Send {
-    fn value(&mut self, piece: u128, budget: &Budget) -> Result<u32, Stop>;
+    fn value(&mut self, piece: Places, budget: &Budget) -> Result<u32, Stop>;
 
-    fn equals(&mut self, piece: u128, value: u32, budget: &Budget) -> Result<bool, Stop>;
+    fn equals(&mut self, piece: Places, value: u32, budget: &Budget) -> Result<bool, Stop>;
 
     fn memory(&self) -> ByteSize;
 }
 
-/// The sets of `A` are `WORDS` words of 64 bits long.
-pub struct Engine<A, const WORDS: usize> {
+pub struct Engine<A: Arena> {
     arena: A,
-    table: Table<WORDS>,
+    table: Table<A::Set>,
     cache: Cache,
     claims: Claims,
     entries: AtomicU64,
 }
 
-impl<A: Arena + Send, const WORDS: usize> Solve for Engine<A, WORDS> {
-    fn value(&mut self, piece: u128, budget: &Budget) -> Result<u32, Stop> {
-        self.run(budget, |worker| worker.value(Bits::truncated(piece)))
+impl<A: Arena> Solve for Engine<A> {
+    fn value(&mut self, piece: Places, budget: &Budget) -> Result<u32, Stop> {
+        self.run(budget, |worker| worker.value(piece.resized()))
     }
 
-    fn equals(&mut self, piece: u128, value: u32, budget: &Budget) -> Result<bool, Stop> {
-        let piece = Bits::truncated(piece);
+    fn equals(&mut self, piece: Places, value: u32, budget: &Budget) -> Result<bool, Stop> {
+        let piece = piece.resized();
         let key = self.arena.key(piece);
         self.run(budget, |worker| worker.equals(piece, key, value))
     }
 
     fn memory(&self) -> ByteSize {
-        ByteSize(self.table.bytes() + self.cache.bytes())
+        self.arena.memory() + ByteSize(self.table.bytes() + self.cache.bytes())
     }
 }
 
-impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
+impl<A: Arena> Engine<A> {
     pub fn new(arena: A, budget: &Budget) -> Result<Self, Stop> {
-        const { assert!(size_of::<A::Set>() == 8 * WORDS) };
         budget.fits(ByteSize(2 * FIRST_TABLE_BYTES))?;
         Ok(Self {
             arena,
@@ -76,7 +75,7 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
     fn run<T: Send + Sync>(
         &mut self,
         budget: &Budget,
-        job: impl Fn(&mut Worker<'_, A, WORDS>) -> Result<T, Halt> + Sync,
+        job: impl Fn(&mut Worker<'_, A>) -> Result<T, Halt> + Sync,
     ) -> Result<T, Stop> {
         let solo_until = self.entries.load(Relaxed) + SOLO_ENTRIES;
         loop {
@@ -97,7 +96,9 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
         while self.entries.load(Relaxed) >= self.table.slots() / 2 {
             // The old table and the new one are both in memory while the entries move.
             let bytes = self.table.bytes();
-            let free = budget.memory().0.saturating_sub(bytes + self.cache.bytes());
+            // What the arena holds grows with the table.
+            let free =
+                budget.memory().0.saturating_sub(self.memory().0 + 4 * self.arena.memory().0);
             let wanted = (bytes * GROWTH).min(free - free / TABLE_TO_CACHE);
             if wanted < bytes + bytes / 4 {
                 return Ok(u64::MAX);
@@ -114,8 +115,8 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
             budget.check_at(step)?;
             table.insert_alone(key, candidates);
             if let Some(value) = candidates.value() {
-                let piece = self.arena.piece_of(Bits::truncated(key));
-                self.arena.orientations(piece, |image| cache.insert(image.into(), value));
+                let piece = self.arena.piece_of(key);
+                self.arena.orientations(piece, |image| cache.insert(image, value));
             }
         }
         (self.table, self.cache) = (table, cache);
@@ -128,12 +129,22 @@ impl<A: Arena, const WORDS: usize> Engine<A, WORDS> {
         threads: usize,
         entry_limit: u64,
         budget: &Budget,
-        job: &(impl Fn(&mut Worker<'_, A, WORDS>) -> Result<T, Halt> + Sync),
+        job: &(impl Fn(&mut Worker<'_, A>) -> Result<T, Halt> + Sync),
     ) -> Option<Result<T, Stop>> {
         let Self { arena, table, cache, claims, entries } = self;
         let (is_shared, is_over) = (threads > 1, AtomicBool::new(false));
-        let round =
-            Round { arena, table, cache, claims, budget, entries, entry_limit, is_shared, is_over };
+        let round = Round {
+            arena,
+            table,
+            cache,
+            claims,
+            budget,
+            entries,
+            entry_limit,
+            vectors: vectors::level(),
+            is_shared,
+            is_over,
+        };
         let result = OnceLock::new();
         let work = || {
             match job(&mut Worker::new(&round)) {

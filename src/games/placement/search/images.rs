@@ -1,6 +1,6 @@
 //! Mirror images of a bitboard, by table look-up.
 
-use super::super::bits::Bits;
+use crate::base::bits::Bits;
 
 /// Four symmetries, as a table of what they make of each byte of a word.
 pub struct Images<B>(Vec<[[B; 4]; 256]>);
@@ -20,17 +20,23 @@ impl<B: Bits> Images<B> {
     }
 
     /// The images of a set that is not empty, each shifted down to bit 0.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, set: B) -> [B; 4] {
         let mut images = [B::EMPTY; 4];
-        for (table, byte) in self.0[..size_of::<B>()].iter().zip(set.into().to_le_bytes()) {
-            images = union(images, table[usize::from(byte)]);
+        for (tables, word) in self.0.as_chunks::<8>().0[..B::WORDS].iter().zip(set.words()) {
+            if B::WORDS > 1 && word == 0 {
+                continue;
+            }
+            for (table, byte) in tables.iter().zip(word.to_le_bytes()) {
+                images = union(images, table[usize::from(byte)]);
+            }
         }
-        images.map(|image| image >> image.first())
+        let [a, b, c, d] = images;
+        [a >> a.first(), b >> b.first(), c >> c.first(), d >> d.first()]
     }
 }
 
-#[inline]
-fn union<B: Bits>(left: [B; 4], right: [B; 4]) -> [B; 4] {
-    std::array::from_fn(|index| left[index] | right[index])
+#[inline(always)]
+pub fn union<B: Bits>(left: [B; 4], right: [B; 4]) -> [B; 4] {
+    [left[0] | right[0], left[1] | right[1], left[2] | right[2], left[3] | right[3]]
 }

@@ -4,10 +4,11 @@
 //! every shift of a piece has the same moves, and its key is the least of its mirror images, each
 //! shifted down to bit 0.
 
-use super::super::bits::Bits;
 use super::super::rules::Rule;
 use super::arena::{Arena, LANES};
+use super::frame::Frame;
 use super::images::Images;
+use crate::base::bits::Bits;
 
 pub struct Lattice<B> {
     rule: Rule,
@@ -18,25 +19,18 @@ pub struct Lattice<B> {
     /// The identity, the half turn and the two reflections.
     upright: Images<B>,
     /// The symmetries that swap rows and columns. They serve only pieces that still fit afterwards.
-    turned: Images<B>,
+    turned: Option<Images<B>>,
     row_of: Vec<u32>,
 }
 
 impl<B: Bits> Lattice<B> {
-    /// How many rows of this length fit in a word.
-    pub fn rows(columns: u32) -> u32 {
-        (B::CAPACITY + 1) / (columns + 1)
-    }
-
-    /// At least as many rows as columns must fit.
-    pub fn new(rule: Rule, columns: u32) -> Self {
-        let (rows, stride) = (Self::rows(columns), columns + 1);
-        assert!(rows >= columns);
+    pub fn new(rule: Rule, Frame { rows, columns, stride }: Frame) -> Self {
         let flips = |bit: u32| {
             let (row, column) = (bit / stride, bit % stride);
             let (up, back) = (rows.checked_sub(row + 1)?, columns.checked_sub(column + 1)?);
             Some([(row, column), (up, back), (row, back), (up, column)])
         };
+        let turned = |bit| Some(flips(bit)?.map(|(row, column)| column * stride + row));
         Self {
             rule,
             columns,
@@ -45,23 +39,40 @@ impl<B: Bits> Lattice<B> {
             upright: Images::new(|bit| {
                 Some(flips(bit)?.map(|(row, column)| row * stride + column))
             }),
-            turned: Images::new(|bit| Some(flips(bit)?.map(|(row, column)| column * stride + row))),
+            turned: (rows >= columns).then(|| Images::new(turned)),
             row_of: (0..B::CAPACITY).map(|bit| bit / stride).collect(),
         }
     }
 
-    #[inline]
-    fn neighbours(&self, set: B) -> B {
-        set << 1 | set >> 1 | set << self.stride | set >> self.stride
+    /// Tells the compiler that no shift moves a whole word.
+    #[inline(always)]
+    fn stride(&self) -> u32 {
+        self.stride % 64
     }
 
-    #[inline]
-    fn can_turn(&self, piece: B) -> bool {
-        self.row_of[piece.last() as usize] - self.row_of[piece.first() as usize] < self.columns
+    #[inline(always)]
+    fn neighbours(&self, set: B) -> B {
+        set << 1 | set >> 1 | set << self.stride() | set >> self.stride()
+    }
+
+    #[inline(always)]
+    fn turned_images(&self, piece: B) -> Option<[B; 4]> {
+        let height = self.row_of[piece.last() as usize] - self.row_of[piece.first() as usize] + 1;
+        Some(self.turned.as_ref().filter(|_| height <= self.columns)?.of(piece))
+    }
+
+    #[inline(always)]
+    fn least_image(&self, set: B, upright: [B; 4]) -> B {
+        let least = |[a, b, c, d]: [B; 4]| a.min(b).min(c.min(d));
+        match self.turned_images(set) {
+            Some(turned) => least(upright).min(least(turned)),
+            None => least(upright),
+        }
     }
 
     /// Whether the half turn, which takes bit i of this symmetric piece to bit `last - i`, fixes a
     /// square or swaps two neighbours. If not, the second player wins by copying every move.
+    #[inline(always)]
     fn has_centre(&self, piece: B) -> bool {
         let distances = [0, 1, self.stride].into_iter();
         let mut doubled = distances.filter_map(|distance| piece.last().checked_sub(distance));
@@ -69,19 +80,19 @@ impl<B: Bits> Lattice<B> {
     }
 
     /// Dominoes can cover only one of the dead ends at a square, so the others are dropped.
-    #[inline]
+    #[inline(always)]
     fn without_spare_dead_ends(&self, set: B) -> B {
         // Each of these holds the squares that have a neighbour on that side.
         let (west, east) = (set << 1, set >> 1);
-        let (north, south) = (set << self.stride, set >> self.stride);
+        let (north, south) = (set << self.stride(), set >> self.stride());
         let ends = set & !(west & east | north & south | (west | east) & (north | south));
 
         let mut served = (ends & west) >> 1;
         let mut spare = ends & served >> 1;
         served = served | (ends & east) << 1;
-        spare = spare | ends & served << self.stride;
-        served = served | (ends & north) >> self.stride;
-        spare = spare | ends & served >> self.stride;
+        spare = spare | ends & served << self.stride();
+        served = served | (ends & north) >> self.stride();
+        spare = spare | ends & served >> self.stride();
         set & !spare
     }
 }
@@ -89,7 +100,7 @@ impl<B: Bits> Lattice<B> {
 impl<B: Bits> Arena for Lattice<B> {
     type Set = B;
 
-    #[inline]
+    #[inline(always)]
     fn options(&self, piece: B, mut visit: impl FnMut(B)) {
         match self.rule {
             Rule::Arc => {
@@ -107,28 +118,36 @@ impl<B: Bits> Arena for Lattice<B> {
         }
     }
 
+    #[inline(always)]
     fn first_piece(&self, set: B) -> B {
         set.flood(|reached| self.neighbours(reached))
     }
 
-    /// Floods all the sets in step, with one branch for every three steps.
-    #[inline]
-    fn first_pieces(&self, sets: [B; LANES]) -> [B; LANES] {
-        let spread = |reached: [B; LANES]| -> [B; LANES] {
-            std::array::from_fn(|lane| reached[lane] | self.neighbours(reached[lane]) & sets[lane])
-        };
-        let mut reached = sets.map(|set| set ^ set.without_first());
+    /// Floods all the sets in step, with one branch for every five steps.
+    #[inline(always)]
+    fn first_pieces(&self, reached: &mut [B; LANES]) {
+        let sets = *reached;
+        for set in reached.iter_mut() {
+            *set = *set ^ set.without_first();
+        }
         loop {
-            let before = spread(spread(reached));
-            reached = spread(before);
-            let growth = (0..LANES).fold(B::EMPTY, |all, lane| all | reached[lane] ^ before[lane]);
+            let mut growth = B::EMPTY;
+            for (reached, &set) in reached.iter_mut().zip(&sets) {
+                let stride = self.stride();
+                let spread = |part: B| {
+                    set.runs_from((part | part >> 1 | part << stride | part >> stride) & set)
+                };
+                let before = spread(spread(spread(spread(*reached))));
+                *reached = spread(before);
+                growth = growth | *reached ^ before;
+            }
             if growth.is_empty() {
-                return reached;
+                return;
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn simplify(&self, set: B) -> (B, u32) {
         let joined = set & self.neighbours(set);
         match self.rule {
@@ -137,17 +156,19 @@ impl<B: Bits> Arena for Lattice<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self, piece: B) -> B {
-        let least = |[a, b, c, d]: [B; 4]| a.min(b).min(c.min(d));
         let upright @ [same, half_turned, ..] = self.upright.of(piece);
         if same == half_turned && !self.has_centre(same) {
             B::EMPTY
-        } else if self.can_turn(piece) {
-            least(upright).min(least(self.turned.of(piece)))
         } else {
-            least(upright)
+            self.least_image(piece, upright)
         }
+    }
+
+    #[inline(always)]
+    fn canonical(&self, set: B) -> B {
+        self.least_image(set, self.upright.of(set))
     }
 
     fn piece_of(&self, key: B) -> B {
@@ -155,25 +176,40 @@ impl<B: Bits> Arena for Lattice<B> {
         shifts.find(|&piece| (piece & !self.squares).is_empty()).expect("a key is a shifted piece")
     }
 
-    #[inline]
+    #[inline(always)]
     fn aligned(&self, set: B) -> B {
         set >> (set.first() % B::CAPACITY)
     }
 
+    #[inline(always)]
     fn orientations(&self, piece: B, mut visit: impl FnMut(B)) {
         self.upright.of(piece).into_iter().for_each(&mut visit);
-        if self.can_turn(piece) {
-            self.turned.of(piece).into_iter().for_each(visit);
+        if let Some(turned) = self.turned_images(piece) {
+            turned.into_iter().for_each(visit);
         }
     }
 
-    /// The number of squares and of pairs of neighbours.
-    #[inline]
+    /// Forks and large open areas keep a piece together, while each block of four squares makes
+    /// many of its options alike.
+    #[inline(always)]
     fn difficulty(&self, piece: B) -> u32 {
-        piece.count() + (piece & piece >> 1).count() + (piece & piece >> self.stride).count()
+        if self.rule == Rule::Node {
+            return 12 * piece.count();
+        }
+        let stride = self.stride();
+        let (west, east) = (piece & piece << 1, piece & piece >> 1);
+        let (north, south) = (piece & piece << stride, piece & piece >> stride);
+        let edges = west.count() + north.count();
+        let forks = west & east & (north | south) | north & south & (west | east);
+        let blocks = west & west >> stride;
+        let areas = (blocks & blocks >> 1).count() + (blocks & blocks >> stride).count();
+        (40 * edges + 22 * forks.count() + 12 * areas)
+            .saturating_sub(15 * piece.count() + 76 * blocks.count())
     }
 
+    #[inline(always)]
     fn is_hard(&self, piece: B) -> bool {
-        self.rule == Rule::Arc && self.difficulty(piece) >= 68
+        let edges = (piece & piece >> 1).count() + (piece & piece >> self.stride()).count();
+        self.rule == Rule::Arc && piece.count() + edges >= 73
     }
 }

@@ -10,11 +10,14 @@
 //! games" (2020), and sharing the work follows J.-C. Weill's ABDADA (1996).
 
 mod arena;
+mod automorphisms;
 mod cache;
 mod candidates;
 mod engine;
+mod frame;
 mod images;
 mod lattice;
+mod misere;
 mod network;
 mod options;
 mod order;
@@ -26,16 +29,18 @@ mod worker;
 
 use bytesize::ByteSize;
 
+use self::arena::Arena;
 use self::engine::{Engine, Solve};
+use self::frame::Frame;
 use self::lattice::Lattice;
+use self::misere::MisereArena;
 use self::network::Network;
-use super::PLACES;
-use super::bits::Bits;
 use super::graph::Graph;
-use super::grid::Grid;
-use super::rules::{Region, Rules};
+use super::rules::{Region, Rule, Rules};
+use super::{PLACES, Places};
+use crate::base::bits::{Bits, Wide};
 use crate::base::budget::{Budget, Stop};
-use crate::theory::Nimber;
+use crate::theory::{Heap, Nimber};
 
 /// Answers questions about canonical pieces, and remembers its work for as long as they fit the
 /// same arena.
@@ -95,6 +100,43 @@ impl NimberSearch {
     }
 }
 
+/// The same for misère play.
+pub struct MisereSearch {
+    rules: Rules,
+    current: Option<Site>,
+}
+
+impl MisereSearch {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, current: None }
+    }
+
+    /// Whether the region is lost beside this Nim heap; `None` if it has no move, or does not fit
+    /// in one word.
+    pub fn is_lost(
+        &mut self,
+        region: Region,
+        heap: Heap,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Stop> {
+        if self.rules.moves(region).next().is_none() {
+            return Ok(None);
+        }
+        let region = self.rules.canonical(region);
+        if !self.current.as_ref().is_some_and(|site| site.holds(region)) {
+            self.current = Site::for_misere(&self.rules, region, budget).transpose()?;
+        }
+        let Some(site) = &mut self.current else { return Ok(None) };
+        // A value is at most the number of moves, so it is far below this.
+        let heap = heap.0.min(u16::MAX.into()) as u32;
+        site.engine.equals(site.embed(region), heap, budget).map(Some)
+    }
+
+    pub fn memory(&self) -> ByteSize {
+        self.current.as_ref().map_or(ByteSize(0), |site| site.engine.memory())
+    }
+}
+
 /// An engine, and how the squares of a board lie in its sets.
 struct Site {
     engine: Box<dyn Solve>,
@@ -102,51 +144,74 @@ struct Site {
     frame: Option<Frame>,
 }
 
-#[derive(Clone, Copy)]
-struct Frame {
-    rows: u32,
-    columns: u32,
-    stride: u32,
-}
-
 impl Site {
     fn new(rules: &Rules, piece: Region, budget: &Budget) -> Result<Self, Stop> {
-        let rule = rules.rule;
-        let network = |graph| Engine::<_, 2>::new(Network { rule, graph }, budget).map(Box::new);
         if let Some(graph) = &rules.graph {
-            return Ok(Self { engine: network(Graph::clone(graph))?, frame: None });
+            return Ok(Self { engine: on_graph(rules.rule, graph, budget)?, frame: None });
         }
-        let grid = piece.grid();
-        let (height, columns) = (grid.height(piece.places), grid.columns());
-        let (narrow, wide) = (Lattice::<u64>::rows(columns), Lattice::<u128>::rows(columns));
-        let (engine, rows, stride): (Box<dyn Solve>, _, _) = if height <= narrow {
-            let lattice = Lattice::<u64>::new(rule, columns);
-            (Box::new(Engine::<_, 1>::new(lattice, budget)?), narrow, columns + 1)
-        } else if height <= wide {
-            let lattice = Lattice::<u128>::new(rule, columns);
-            (Box::new(Engine::<_, 2>::new(lattice, budget)?), wide, columns + 1)
-        } else {
-            // The largest boards leave no room for gaps between their rows.
-            (network(graph_of(grid))?, PLACES / columns, columns)
-        };
-        Ok(Self { engine, frame: Some(Frame { rows, columns, stride }) })
-    }
-
-    fn holds(&self, piece: Region) -> bool {
-        self.frame.is_none_or(|frame| {
-            let grid = piece.grid();
-            grid.columns() <= frame.columns && grid.height(piece.places) <= frame.rows
+        let on_lattices =
+            [Self::on_lattice::<u64>, Self::on_lattice::<u128>, Self::on_lattice::<Wide<4>>];
+        if let Some(site) = on_lattices.iter().find_map(|new| new(rules.rule, piece, budget)) {
+            return site;
+        }
+        // The largest boards leave no room for gaps between their rows.
+        let (grid, frame) = (piece.grid(), Frame::without_gaps(piece));
+        let squares = Places::first_n(PLACES / grid.columns() * grid.columns());
+        let neighbours = squares.members().map(|it| grid.neighbours(Places::single(it)) & squares);
+        Ok(Self {
+            engine: on_graph(rules.rule, &Graph::new(neighbours.collect()), budget)?,
+            frame: Some(frame),
         })
     }
 
-    fn embed(&self, piece: Region) -> u128 {
-        match self.frame {
-            Some(frame) => piece.grid().with_stride(piece.places, frame.stride),
-            None => piece.places,
-        }
+    /// `None` if the piece does not fit in such sets.
+    fn on_lattice<B: Bits>(
+        rule: Rule,
+        piece: Region,
+        budget: &Budget,
+    ) -> Option<Result<Self, Stop>> {
+        let frame = Frame::with_gaps(piece, B::CAPACITY)?;
+        let engine = boxed(Lattice::<B>::new(rule, frame), budget);
+        Some(engine.map(|engine| Self { engine, frame: Some(frame) }))
+    }
+
+    fn for_misere(rules: &Rules, region: Region, budget: &Budget) -> Option<Result<Self, Stop>> {
+        let (engine, frame) = match &rules.graph {
+            Some(graph) if graph.order() > u64::BITS => return None,
+            Some(graph) => {
+                let arena = MisereArena::new(Network::new(rules.rule, graph), graph.order());
+                (boxed(arena, budget), None)
+            }
+            None => {
+                let frame = Frame::with_gaps(region, u64::BITS)?.cut_to(region);
+                let arena = MisereArena::new(
+                    Lattice::new(rules.rule, frame),
+                    frame.rows * frame.stride - 1,
+                );
+                (boxed(arena, budget), Some(frame))
+            }
+        };
+        Some(engine.map(|engine| Self { engine, frame }))
+    }
+
+    fn holds(&self, piece: Region) -> bool {
+        self.frame.is_none_or(|frame| frame.holds(piece))
+    }
+
+    fn embed(&self, piece: Region) -> Places {
+        self.frame.map_or(piece.places, |frame| frame.embed(piece))
     }
 }
 
-fn graph_of(grid: Grid) -> Graph {
-    Graph::new((0..PLACES).map(|square| grid.neighbours(u128::single(square))).collect())
+fn on_graph(rule: Rule, graph: &Graph, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
+    match graph.order() {
+        ..=64 => boxed(Network::<u64>::new(rule, graph), budget),
+        65..=128 => boxed(Network::<u128>::new(rule, graph), budget),
+        129..=256 => boxed(Network::<Wide<4>>::new(rule, graph), budget),
+        _ => boxed(Network::<Places>::new(rule, graph), budget),
+    }
+}
+
+fn boxed(arena: impl Arena + 'static, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
+    Ok(Box::new(Engine::new(arena, budget)?))
 }

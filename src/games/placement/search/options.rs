@@ -3,19 +3,19 @@
 //! Three searches in four end at an option whose value is in the cache. So the first stage only
 //! splits the options, and keys and table entries wait for the second.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::super::bits::Bits;
 use super::arena::{Arena, LANES};
 use super::candidates::Candidates;
 use super::worker::{Halt, Worker};
+use crate::base::bits::Bits;
 
 /// An option as its largest part, plus a Nim heap that equals all the rest of it.
 #[derive(Clone, Copy)]
 pub struct Couple<B> {
     pub part: B,
-    /// In the first stage, `part` may still be several pieces. These are the places of `part`
-    /// that are not yet known to hang together with the others.
+    /// What is yet to be split into pieces, before the second stage.
     loose: B,
     pub heap: u32,
     pub key: B,
@@ -24,47 +24,63 @@ pub struct Couple<B> {
 
 impl<B: Bits> Couple<B> {
     /// Whether the option may have this value.
-    #[inline]
+    #[inline(always)]
     pub fn may_equal(&self, value: u32) -> bool {
         self.candidates.contains(value ^ self.heap)
     }
 }
 
-impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
-    /// The first stage: pushes the options, and solves the smaller part of each that falls apart.
-    /// That costs little beside solving the larger part.
-    pub fn push_options(&mut self, piece: A::Set) -> Result<Range<usize>, Halt> {
-        let arena = self.round.arena;
+impl<A: Arena> Worker<'_, A> {
+    /// The first stage: pushes the options, and rules out the values that the cache gives for them.
+    /// If that rules out the value that is `asked` for, it ends at once and lists no option.
+    #[inline(always)]
+    pub fn push_options(
+        &mut self,
+        piece: A::Set,
+        asked: Option<u32>,
+    ) -> Result<(Range<usize>, Candidates), Halt> {
+        let (round, arena, start) = (self.round, self.round.arena, self.options.len());
         self.positions.clear();
         arena.options(piece, |position| self.positions.push(position));
-        self.count_options(self.positions.len())?;
-        let options = self.options.len()..self.options.len() + self.positions.len();
-
-        self.positions.extend([A::Set::EMPTY; LANES - 1]);
+        let (count, mut candidates) = (self.positions.len(), Candidates::ANY);
+        self.count_options(count)?;
+        if let Some(&filler) = self.positions.first() {
+            self.positions.extend([filler; LANES - 1]);
+        }
         for positions in self.positions.as_chunks::<LANES>().0 {
-            let simplified = positions.map(|position| arena.simplify(position));
-            let sets = simplified.map(|(set, _)| set);
-            let parts = arena.first_pieces(sets);
+            let (mut sets, mut heaps) = (*positions, [0; LANES]);
+            for (set, heap) in sets.iter_mut().zip(&mut heaps) {
+                (*set, *heap) = arena.simplify(*set);
+            }
+            let mut parts = sets;
+            arena.first_pieces(&mut parts);
+            for lane in 0..LANES {
+                let loose = sets[lane] ^ parts[lane];
+                let (one, other) = (round.cached(parts[lane]), round.cached(loose));
+                let other = select_unpredictable(loose.is_empty(), 0, other);
+                let is_known = one.max(other) < Candidates::LARGE;
+                let value =
+                    select_unpredictable(is_known, one ^ other ^ heaps[lane], Candidates::LARGE);
+                candidates = candidates.without(value);
+            }
+            if asked.is_some_and(|value| !candidates.contains(value)) {
+                return Ok((start..start, candidates));
+            }
             self.options.extend((0..LANES).map(|lane| Couple {
                 part: parts[lane],
                 loose: sets[lane] ^ parts[lane],
-                heap: simplified[lane].1,
+                heap: heaps[lane],
                 key: A::Set::EMPTY,
                 candidates: Candidates::ANY,
             }));
         }
-        self.options.truncate(options.end);
-
-        for index in options.clone() {
-            if !self.options[index].loose.is_empty() {
-                self.solve_smaller_part(index)?;
-            }
-        }
-        Ok(options)
+        self.options.truncate(start + count);
+        Ok((start..start + count, candidates))
     }
 
-    /// Takes an option whose `part` is one piece and whose `loose` holds the other pieces.
-    #[inline]
+    /// Takes an option whose `part` is one piece and whose `loose` holds the other pieces. Solving
+    /// the smaller side costs little beside solving the larger.
+    #[inline(always)]
     fn solve_smaller_part(&mut self, index: usize) -> Result<(), Halt> {
         let Couple { part, loose, .. } = self.options[index];
         let (smaller, larger, loose) = if loose.count() > part.count() {
@@ -73,8 +89,8 @@ impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
             (loose, part, A::Set::EMPTY)
         };
         let value = match self.round.cached(smaller) {
-            Some(value) => value,
-            None => self.value(smaller)?,
+            Candidates::LARGE => self.value(smaller)?,
+            value => value,
         };
         let option = &mut self.options[index];
         (option.part, option.loose) = (larger, loose);
@@ -82,20 +98,15 @@ impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
         Ok(())
     }
 
-    /// Rules out the values that the cache gives for the options.
-    #[inline]
-    pub fn without_cached(&self, candidates: Candidates, options: Range<usize>) -> Candidates {
-        self.options[options].iter().fold(candidates, |candidates, option| {
-            let known = self.round.cached(option.part);
-            candidates.without(known.map_or(Candidates::LARGE, |value| value ^ option.heap))
-        })
-    }
-
     /// The second stage: leaves one piece of each option, and looks it up. Returns the values that
     /// no option is known to have.
+    #[inline(always)]
     pub fn look_up(&mut self, options: Range<usize>) -> Result<Candidates, Halt> {
         let round = self.round;
         for index in options.clone() {
+            if !self.options[index].loose.is_empty() {
+                self.solve_smaller_part(index)?;
+            }
             while !self.options[index].loose.is_empty() {
                 let option = &mut self.options[index];
                 option.part = round.arena.first_piece(option.loose);
@@ -105,12 +116,12 @@ impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
                 }
             }
             let option = &mut self.options[index];
-            if !option.part.is_empty() {
+            if round.arena.is_tiny(option.part) {
+                option.key = option.part;
+            } else if !option.part.is_empty() {
                 option.key = round.arena.key(option.part);
+                round.table.prefetch(option.key);
             }
-        }
-        for option in &self.options[options.clone()] {
-            round.table.prefetch(option.key.into());
         }
         let mut candidates = Candidates::ANY;
         for option in &mut self.options[options] {

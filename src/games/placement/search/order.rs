@@ -2,7 +2,7 @@
 //!
 //! Showing that an option has the wanted value costs far more than showing that it has not, so the
 //! options whose proofs look shortest come first. The weights were fitted on Cram boards of 30 to
-//! 42 squares.
+//! 45 squares, by the number of positions that their searches took.
 
 use std::ops::Range;
 
@@ -24,8 +24,9 @@ impl Ranked {
     }
 }
 
-impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
+impl<A: Arena> Worker<'_, A> {
     /// Queues the options of `piece` that may have the value `target`.
+    #[inline(always)]
     pub fn enqueue(
         &mut self,
         piece: A::Set,
@@ -51,27 +52,35 @@ impl<A: Arena, const WORDS: usize> Worker<'_, A, WORDS> {
     }
 
     /// Prefers small pieces, and those that earlier searches have been through.
-    #[inline]
+    #[inline(always)]
     fn rank_by_shape(&self, option: &Couple<A::Set>, wanted: u32) -> u32 {
         let unfamiliar = 4_u32.saturating_sub(option.candidates.ruled_out());
         let difficulty = self.round.arena.difficulty(option.part);
-        difficulty + 3 * unfamiliar + option.candidates.count_below(wanted)
+        difficulty + 28 * unfamiliar + 8 * option.candidates.count_below(wanted)
     }
 
     /// Prefers the options that have few replies left to refute, as proof-number search does.
+    #[inline(always)]
     fn rank_by_replies(&mut self, option: &Couple<A::Set>, wanted: u32) -> Result<u32, Halt> {
         if option.candidates.value().is_some() {
             return Ok(0);
         }
-        let replies = self.push_options(option.part)?;
+        let (replies, _) = self.push_options(option.part, None)?;
         let candidates = option.candidates.and(self.look_up(replies.clone())?);
-        let open = self.options[replies.clone()].iter().filter(|reply| reply.may_equal(wanted));
-        let difficulties = open.map(|reply| self.round.arena.difficulty(reply.part));
-        let work: f32 = difficulties.map(|difficulty| (difficulty as f32 / 25.0).exp2()).sum();
+        let mut work = 0.0;
+        for reply in self.options[replies.clone()].iter().filter(|reply| reply.may_equal(wanted)) {
+            work += power_of_two(self.round.arena.difficulty(reply.part) as f32 / 180.0);
+        }
         self.options.truncate(replies.start);
         if candidates != option.candidates {
             self.record(option.part, option.key, candidates);
         }
-        Ok((32.0 * (work + 1.0).log2()) as u32 + 8 * candidates.count_below(wanted))
+        Ok((320.0 * (work + 1.0).log2()) as u32 + 100 * candidates.count_below(wanted))
     }
+}
+
+/// Within 6%, by writing the exponent and the fraction straight into a float.
+#[inline(always)]
+fn power_of_two(exponent: f32) -> f32 {
+    f32::from_bits(((127.0 + exponent.min(100.0)) * (1 << 23) as f32) as u32)
 }

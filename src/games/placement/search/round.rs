@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::super::bits::Bits;
+use crate::base::bits::Bits;
+use fearless_simd::Level;
+
 use super::arena::Arena;
 use super::cache::Cache;
 use super::candidates::Candidates;
@@ -11,9 +13,9 @@ use super::table::{Table, hash, place};
 use crate::base::budget::Budget;
 
 /// A stretch of search during which the table keeps its size.
-pub struct Round<'a, A, const WORDS: usize> {
+pub struct Round<'a, A: Arena> {
     pub arena: &'a A,
-    pub table: &'a Table<WORDS>,
+    pub table: &'a Table<A::Set>,
     pub cache: &'a Cache,
     pub claims: &'a Claims,
     pub budget: &'a Budget,
@@ -21,19 +23,27 @@ pub struct Round<'a, A, const WORDS: usize> {
     pub entries: &'a AtomicU64,
     /// The round ends at this many entries.
     pub entry_limit: u64,
+    pub vectors: Level,
     pub is_shared: bool,
     pub is_over: AtomicBool,
 }
 
-impl<A: Arena, const WORDS: usize> Round<'_, A, WORDS> {
-    #[inline]
+impl<A: Arena> Round<'_, A> {
+    #[inline(always)]
     pub fn known(&self, key: A::Set) -> Candidates {
-        if key.is_empty() { Candidates::only(0) } else { self.table.get(key.into()) }
+        if key.is_empty() {
+            Candidates::only(0)
+        } else if self.arena.is_tiny(key) {
+            Candidates::ANY
+        } else {
+            self.table.get(key)
+        }
     }
 
-    #[inline]
-    pub fn cached(&self, position: A::Set) -> Option<u32> {
-        self.cache.get(self.arena.aligned(position).into())
+    /// The value, or else [`Candidates::LARGE`].
+    #[inline(always)]
+    pub fn cached(&self, position: A::Set) -> u32 {
+        self.cache.get(self.arena.aligned(position))
     }
 }
 
@@ -47,16 +57,16 @@ impl Default for Claims {
 }
 
 impl Claims {
-    fn slot(&self, key: u128) -> &AtomicU64 {
+    fn slot(&self, key: impl Bits) -> &AtomicU64 {
         &self.0[place(key, self.0.len())]
     }
 
-    pub fn is_claimed(&self, key: u128) -> bool {
+    pub fn is_claimed(&self, key: impl Bits) -> bool {
         self.slot(key).load(Relaxed) == hash(key)
     }
 
     /// Holds a claim on the key while `search` runs.
-    pub fn holding<T>(&self, key: u128, search: impl FnOnce() -> T) -> T {
+    pub fn holding<T>(&self, key: impl Bits, search: impl FnOnce() -> T) -> T {
         self.slot(key).store(hash(key), Relaxed);
         let result = search();
         self.slot(key).store(0, Relaxed);

@@ -8,43 +8,44 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::super::bits::Bits;
 use super::candidates::Candidates;
+use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop};
+use crate::base::{huge_pages, vectors};
 
 const WAYS: usize = 4;
 /// One step of the version, which is the high half of a slot's state.
 const VERSION_STEP: u64 = 1 << 32;
 
-/// A key is `WORDS` words long, and is never zero.
-struct Slot<const WORDS: usize> {
+/// A key is never empty.
+struct Slot<B: Bits> {
     /// The version, and below it the candidates.
     state: AtomicU64,
-    key: [AtomicU64; WORDS],
+    key: B::Atomic,
 }
 
-impl<const WORDS: usize> Slot<WORDS> {
+impl<B: Bits> Slot<B> {
     fn empty() -> Self {
-        Self { state: AtomicU64::new(0), key: std::array::from_fn(|_| AtomicU64::new(0)) }
+        Self { state: AtomicU64::new(0), key: B::empty_atomic() }
     }
 
     /// The key, which may be half written.
-    #[inline]
-    fn peek(&self) -> u128 {
-        self.key.iter().rev().fold(0, |key, word| key << 64 | u128::from(word.load(Relaxed)))
+    #[inline(always)]
+    fn peek(&self) -> B {
+        B::from_words(|index| self.key.as_ref()[index].load(Relaxed))
     }
 
     /// The state, if it belongs to this key.
-    #[inline]
-    fn state_of(&self, key: u128) -> Option<u64> {
+    #[inline(always)]
+    fn state_of(&self, key: B) -> Option<u64> {
         let state = self.state.load(Acquire);
         let matches = self.peek() == key;
         fence(Acquire);
         let unchanged = (self.state.load(Relaxed) ^ state) < VERSION_STEP;
-        (matches && unchanged && state & VERSION_STEP == 0).then_some(state)
+        (matches & unchanged & (state & VERSION_STEP == 0)).then_some(state)
     }
 
-    fn replace(&self, key: u128, candidates: Candidates) {
+    fn replace(&self, key: B, candidates: Candidates) {
         let state = self.state.load(Relaxed);
         let Some(next) = state.checked_add(2 * VERSION_STEP) else { return };
         let writing = state + VERSION_STEP;
@@ -56,9 +57,9 @@ impl<const WORDS: usize> Slot<WORDS> {
         }
     }
 
-    fn write(&self, key: u128, state: u64) {
-        for (index, word) in self.key.iter().enumerate() {
-            word.store((key >> (64 * index)) as u64, Relaxed);
+    fn write(&self, key: B, state: u64) {
+        for (shared, word) in self.key.as_ref().iter().zip(key.words()) {
+            shared.store(word, Relaxed);
         }
         self.state.store(state, Release);
     }
@@ -70,13 +71,13 @@ fn with_candidates(state: u64, candidates: Candidates) -> u64 {
 
 /// With keys of one word, a bucket is one cache line.
 #[repr(align(64))]
-struct Bucket<const WORDS: usize>([Slot<WORDS>; WAYS]);
+struct Bucket<B: Bits>([Slot<B>; WAYS]);
 
-pub struct Table<const WORDS: usize> {
-    buckets: Vec<Bucket<WORDS>>,
+pub struct Table<B: Bits> {
+    buckets: Vec<Bucket<B>>,
 }
 
-impl<const WORDS: usize> Table<WORDS> {
+impl<B: Bits> Table<B> {
     pub fn new(bytes: u64, budget: &Budget) -> Result<Self, Stop> {
         let empty = || Bucket(std::array::from_fn(|_| Slot::empty()));
         Ok(Self { buckets: filled(bytes, budget, empty)? })
@@ -91,44 +92,48 @@ impl<const WORDS: usize> Table<WORDS> {
     }
 
     /// All entries. No worker may be running.
-    pub fn entries(&self) -> impl Iterator<Item = (u128, Candidates)> {
+    pub fn entries(&self) -> impl Iterator<Item = (B, Candidates)> {
         let slots = self.buckets.iter().flat_map(|bucket| &bucket.0);
         let entries = slots.map(|slot| (slot.peek(), Candidates(slot.state.load(Relaxed) as u32)));
-        entries.filter(|&(key, _)| key != 0)
+        entries.filter(|&(key, _)| !key.is_empty())
     }
 
     /// Adds a new key to a table that no worker uses yet.
-    pub fn insert_alone(&self, key: u128, candidates: Candidates) {
+    pub fn insert_alone(&self, key: B, candidates: Candidates) {
         self.least_valuable(key).write(key, with_candidates(0, candidates));
     }
 
-    #[inline]
-    fn bucket(&self, key: u128) -> &[Slot<WORDS>; WAYS] {
+    #[inline(always)]
+    fn bucket(&self, key: B) -> &[Slot<B>; WAYS] {
         &self.buckets[place(key, self.buckets.len())].0
     }
 
     /// An empty slot for the key, or else that of the smallest piece, which is soonest solved again.
-    fn least_valuable(&self, key: u128) -> &Slot<WORDS> {
+    #[inline(always)]
+    fn least_valuable(&self, key: B) -> &Slot<B> {
         let bucket = self.bucket(key);
-        let empty = bucket.iter().find(|slot| slot.peek() == 0);
-        empty.or_else(|| bucket.iter().min_by_key(|slot| slot.peek().count())).unwrap_or(&bucket[0])
+        let rank = |way: usize| bucket[way].peek().count() as usize * WAYS + way;
+        &bucket[(0..WAYS).map(rank).fold(usize::MAX, usize::min) % WAYS]
     }
 
     /// Starts to fetch a key's bucket, so that the cache misses of several keys overlap.
-    #[inline]
-    pub fn prefetch(&self, key: u128) {
-        std::hint::black_box(self.bucket(key)[0].state.load(Relaxed));
+    #[inline(always)]
+    pub fn prefetch(&self, key: B) {
+        vectors::prefetch(self.bucket(key));
     }
 
-    #[inline]
-    pub fn get(&self, key: u128) -> Candidates {
-        let slot = self.bucket(key).iter().find(|slot| slot.peek() == key);
-        let state = slot.and_then(|slot| slot.state_of(key));
-        state.map_or(Candidates::ANY, |state| Candidates(state as u32))
+    #[inline(always)]
+    pub fn get(&self, key: B) -> Candidates {
+        // Which slot has the key cannot be foreseen, so nothing here branches on it.
+        let bucket = self.bucket(key);
+        let way =
+            (1..WAYS).map(|way| way * usize::from(bucket[way].peek() == key)).fold(0, |a, b| a | b);
+        Candidates(bucket[way % WAYS].state_of(key).unwrap_or(u64::MAX) as u32)
     }
 
     /// Adds to what is known of a key, and says whether the key is new.
-    pub fn narrow(&self, key: u128, candidates: Candidates) -> bool {
+    #[inline(always)]
+    pub fn narrow(&self, key: B, candidates: Candidates) -> bool {
         let Some(slot) = self.bucket(key).iter().find(|slot| slot.peek() == key) else {
             self.least_valuable(key).replace(key, candidates);
             return true;
@@ -144,28 +149,28 @@ impl<const WORDS: usize> Table<WORDS> {
 }
 
 /// Only chooses where to look. The high bits are the well-mixed ones.
-#[inline]
-pub fn hash(key: u128) -> u64 {
+#[inline(always)]
+pub fn hash(key: impl Bits) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = (key as u64 ^ ((key >> 64) as u64).wrapping_mul(ODD)).wrapping_mul(ODD);
+    let mixed =
+        key.words().fold(0, |mixed: u64, word| (mixed.rotate_left(29) ^ word).wrapping_mul(ODD));
     (mixed ^ mixed >> 32).wrapping_mul(ODD)
 }
 
 /// Spreads keys evenly over `count` places.
-#[inline]
-pub fn place(key: u128, count: usize) -> usize {
+#[inline(always)]
+pub fn place(key: impl Bits, count: usize) -> usize {
     ((u128::from(hash(key)) * count as u128) >> 64) as usize
 }
 
 /// As many items as fit in `bytes`. Touching gigabytes takes a while, so the budget can stop it.
 pub fn filled<T>(bytes: u64, budget: &Budget, item: impl Fn() -> T) -> Result<Vec<T>, Stop> {
-    let count = bytes / size_of::<T>() as u64;
-    let mut items = Vec::new();
-    let capacity = usize::try_from(count).map_err(|_| Stop::Memory)?;
-    items.try_reserve_exact(capacity).map_err(|_| Stop::Memory)?;
-    for step in 0..count {
-        budget.check_at(step)?;
-        items.push(item());
+    const AT_ONCE: usize = 1 << 13;
+    let count = usize::try_from(bytes / size_of::<T>() as u64).map_err(|_| Stop::Memory)?;
+    let mut items = huge_pages::with_capacity(count)?;
+    while items.len() < count {
+        budget.check_limits()?;
+        items.resize_with(count.min(items.len() + AT_ONCE), &item);
     }
     Ok(items)
 }

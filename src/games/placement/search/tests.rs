@@ -2,7 +2,9 @@ use super::arena::Arena;
 use super::candidates::Candidates;
 use super::engine::{Engine, Solve};
 use super::table::{Table, hash};
+use crate::base::bits::Bits;
 use crate::base::budget::Budget;
+use crate::games::placement::Places;
 
 /// A Nim heap, as that many low bits. Its values outgrow the candidates of the table.
 struct Nim;
@@ -18,7 +20,7 @@ impl Arena for Nim {
         heap
     }
 
-    fn key(&self, heap: u64) -> u64 {
+    fn canonical(&self, heap: u64) -> u64 {
         heap
     }
 
@@ -34,18 +36,18 @@ impl Arena for Nim {
 #[test]
 fn values_past_the_candidates_are_right() {
     let budget = Budget::unlimited();
-    let mut engine = Engine::<_, 1>::new(Nim, &budget).unwrap();
+    let mut engine = Engine::new(Nim, &budget).unwrap();
     for heap in (28..36).rev() {
         for guess in 28..36 {
-            assert_eq!(engine.equals((1 << heap) - 1, guess, &budget), Ok(guess == heap));
+            assert_eq!(engine.equals(Places::first_n(heap), guess, &budget), Ok(guess == heap));
         }
-        assert_eq!(engine.value((1 << heap) - 1, &budget), Ok(heap));
+        assert_eq!(engine.value(Places::first_n(heap), &budget), Ok(heap));
     }
 }
 
 #[test]
 fn threads_that_fight_over_one_bucket_never_read_the_entry_of_another_key() {
-    let table = &Table::<2>::new(128, &Budget::unlimited()).unwrap();
+    let table = &Table::<u128>::new(128, &Budget::unlimited()).unwrap();
     let entry_of = |key: u128| Candidates((hash(key) >> 33) as u32);
     std::thread::scope(|scope| {
         for seed in 0..3 {

@@ -3,18 +3,27 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::super::bits::Bits;
+use bytesize::ByteSize;
+
 use super::arena::Arena;
 use super::candidates::Candidates;
 use super::options::Couple;
 use super::order::Ranked;
 use super::round::Round;
+use crate::base::bits::Bits;
 use crate::base::budget::Stop;
+use crate::base::vectors::with_bit_instructions;
 
 /// How many options a worker generates between two looks at the clock and at the other workers.
 const POLL_INTERVAL: usize = 2048;
 /// Smaller pieces are solved so fast that workers do not tell each other about them.
 const SHARED_SIZE: u32 = 18;
+
+/// A tiny piece that takes more steps than this is split and searched like any other.
+const TINY_STEPS: usize = 1 << 12;
+/// Few options have a value from this one on, so seeking one takes long. It is quicker to show that
+/// the piece has some smaller value.
+const LEAST_RARE: u32 = 4;
 
 /// Why a worker gave up its search.
 pub enum Halt {
@@ -23,8 +32,8 @@ pub enum Halt {
     RoundOver,
 }
 
-pub struct Worker<'a, A: Arena, const WORDS: usize> {
-    pub round: &'a Round<'a, A, WORDS>,
+pub struct Worker<'a, A: Arena> {
+    pub round: &'a Round<'a, A>,
     /// The options of every piece on the current path.
     pub options: Vec<Couple<A::Set>>,
     /// The options that each piece on the path has yet to try.
@@ -35,8 +44,8 @@ pub struct Worker<'a, A: Arena, const WORDS: usize> {
     new_entries: u64,
 }
 
-impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
-    pub fn new(round: &'a Round<'a, A, WORDS>) -> Self {
+impl<'a, A: Arena> Worker<'a, A> {
+    pub fn new(round: &'a Round<'a, A>) -> Self {
         let (options, queue, positions) = Default::default();
         Self { round, options, queue, positions, options_since_poll: 0, new_entries: 0 }
     }
@@ -49,7 +58,7 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
             sum ^= self.piece_value(piece, arena.key(piece))?;
             rest = rest ^ piece;
         }
-        self.round.cache.insert(arena.aligned(position).into(), sum);
+        self.round.cache.insert(arena.aligned(position), sum);
         Ok(sum)
     }
 
@@ -69,7 +78,7 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
     /// The table cannot tell large values apart, so they come from the definition.
     #[cold]
     fn large_value(&mut self, piece: A::Set) -> Result<u32, Halt> {
-        let options = self.push_options(piece)?;
+        let (options, _) = self.push_options(piece, None)?;
         self.look_up(options.clone())?;
         let mut values = Vec::new();
         for index in options.clone() {
@@ -80,6 +89,7 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
         Ok((0..).take_while(|value| values.contains(value)).count() as u32)
     }
 
+    #[inline(always)]
     pub fn equals(&mut self, piece: A::Set, key: A::Set, value: u32) -> Result<bool, Halt> {
         let candidates = self.round.known(key);
         match candidates.decide(value) {
@@ -97,13 +107,39 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
         candidates: Candidates,
         value: u32,
     ) -> Result<Candidates, Halt> {
-        let options = self.push_options(piece)?;
-        let mut candidates = self.without_cached(candidates, options.clone());
+        with_bit_instructions(
+            self.round.vectors,
+            #[inline(always)]
+            || self.narrow(piece, key, candidates, value),
+        )
+    }
+
+    #[inline(always)]
+    fn narrow(
+        &mut self,
+        piece: A::Set,
+        key: A::Set,
+        candidates: Candidates,
+        value: u32,
+    ) -> Result<Candidates, Halt> {
+        if self.round.arena.is_tiny(piece) {
+            let mut steps = TINY_STEPS;
+            let is_equal = self.round.arena.tiny_equals(piece, value, &mut steps);
+            self.count_options((TINY_STEPS - steps) / 2)?;
+            match is_equal {
+                Some(true) => return Ok(Candidates::only(value)),
+                Some(false) => return Ok(candidates.without(value)),
+                None => {}
+            }
+        }
+        let (options, cached) = self.push_options(piece, Some(value))?;
+        let mut candidates = candidates.and(cached);
         if candidates.decide(value).is_none() {
             candidates = candidates.and(self.look_up(options.clone())?);
         }
         while candidates.decide(value).is_none() {
-            let target = if candidates.greatest() > value { value } else { candidates.least() };
+            let is_sought = value < LEAST_RARE && candidates.greatest() > value;
+            let target = if is_sought { value } else { candidates.least() };
             let queued = self.queue.len();
             self.enqueue(piece, options.clone(), target)?;
             candidates = candidates.and(self.seek(key, queued..self.queue.len(), target)?);
@@ -116,6 +152,7 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
 
     /// Looks among the queued options for one of value `target`. If there is one, the piece with
     /// this key has another value. If there is none, its value is at most `target`.
+    #[inline(always)]
     fn seek(&mut self, key: A::Set, queued: Range<usize>, target: u32) -> Result<Candidates, Halt> {
         let round = self.round;
         let mut next = queued.start;
@@ -128,11 +165,11 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
                 if !found.contains(target) || found.greatest() == target {
                     return Ok(found);
                 }
-                if is_first_turn && round.claims.is_claimed(part_key.into()) {
+                if is_first_turn && round.claims.is_claimed(part_key) {
                     self.queue.push(entry);
                     continue;
                 }
-                round.claims.holding(part_key.into(), || self.equals(part, part_key, target ^ heap))
+                round.claims.holding(part_key, || self.equals(part, part_key, target ^ heap))
             } else {
                 self.equals(part, part_key, target ^ heap)
             };
@@ -143,15 +180,16 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
         Ok(Candidates::up_to(target))
     }
 
+    #[inline(always)]
     pub fn record(&mut self, piece: A::Set, key: A::Set, candidates: Candidates) {
         let Round { arena, table, cache, .. } = self.round;
         if let Some(value) = candidates.value() {
-            arena.orientations(piece, |image| cache.insert(image.into(), value));
+            arena.orientations(piece, |image| cache.insert(image, value));
         }
-        self.new_entries += u64::from(table.narrow(key.into(), candidates));
+        self.new_entries += u64::from(table.narrow(key, candidates));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count_options(&mut self, count: usize) -> Result<(), Halt> {
         self.options_since_poll += count;
         if self.options_since_poll < POLL_INTERVAL { Ok(()) } else { self.poll() }
@@ -160,7 +198,8 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
     fn poll(&mut self) -> Result<(), Halt> {
         let round = self.round;
         self.options_since_poll = 0;
-        round.budget.check().map_err(Halt::Stopped)?;
+        let held = round.arena.memory() + ByteSize(round.table.bytes() + round.cache.bytes());
+        round.budget.check().and(round.budget.fits(held)).map_err(Halt::Stopped)?;
         let entries = round.entries.fetch_add(std::mem::take(&mut self.new_entries), Relaxed);
         if entries >= round.entry_limit || round.is_over.load(Relaxed) {
             return Err(Halt::RoundOver);
@@ -169,7 +208,7 @@ impl<'a, A: Arena, const WORDS: usize> Worker<'a, A, WORDS> {
     }
 }
 
-impl<A: Arena, const WORDS: usize> Drop for Worker<'_, A, WORDS> {
+impl<A: Arena> Drop for Worker<'_, A> {
     fn drop(&mut self) {
         self.round.entries.fetch_add(self.new_entries, Relaxed);
     }

@@ -1,5 +1,6 @@
 //! Everything is held to the plain solver, on rules that share no code with the fast ones.
 
+mod misere;
 mod proofs;
 mod tables;
 mod values;
@@ -9,12 +10,13 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::bits::Bits;
+use super::Places;
 use super::graph::Graph;
 use super::grid::Grid;
 use super::rules::{Region, Rule, Rules};
 use super::search::NimberSearch;
 use super::state::Sides;
+use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Limits};
 use crate::theory::{ImpartialGame, Nimber, Solver};
 
@@ -62,14 +64,18 @@ impl<F: Fn(u32, u32) -> bool> ImpartialGame for Definition<F> {
     }
 }
 
-fn plain_value(rules: &Rules, region: Region) -> Nimber {
+fn definition(rules: &Rules, region: Region) -> impl ImpartialGame<Position = Vec<u32>> {
     let columns = u32::from(region.columns);
-    let touch = |a: u32, b: u32| match &rules.graph {
+    let touch = move |a: u32, b: u32| match &rules.graph {
         Some(graph) => graph.neighbours_of(a).contains(b),
         None => (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns) == 1,
     };
+    Definition { rule: rules.rule, touch }
+}
+
+fn plain_value(rules: &Rules, region: Region) -> Nimber {
     let limits = Limits { time: Duration::MAX, ..Limits::default() };
-    let mut solver = Solver::with_limits(Definition { rule: rules.rule, touch }, limits);
+    let mut solver = Solver::with_limits(definition(rules, region), limits);
     solver.value(&region.places.members().collect()).unwrap()
 }
 
@@ -92,30 +98,42 @@ fn on_boards(rule: Rule) -> Rules {
 
 fn on_graph(rule: Rule, order: u32, is_edge: impl Fn(u32, u32) -> bool) -> (Rules, Region) {
     let touch = |a: u32, b: u32| a != b && is_edge(a.min(b), a.max(b));
-    let neighbours = (0..order).map(|a| u128::of((0..order).filter(|&b| touch(a, b))));
+    let neighbours = (0..order).map(|a| Places::of((0..order).filter(|&b| touch(a, b))));
     let graph = Some(Arc::new(Graph::new(neighbours.collect())));
-    (Rules { rule, graph }, Region::on_graph(u128::of(0..order)))
+    (Rules { rule, graph }, Region::on_graph(Places::of(0..order)))
 }
 
 /// Up to `most` squares of a board of any shape, mostly joined, and often symmetric.
 fn random_board(rng: &mut Rng, most: u32) -> Region {
-    let columns = if rng.bool() { rng.u32(1..=6) } else { rng.u32(1..=128) };
-    let area = columns * rng.u32(1..=128 / columns).min(if rng.bool() { 5 } else { 128 });
+    let limit = rng.choice([64, 128, 512]).unwrap();
+    let columns = if rng.bool() { rng.u32(1..=6) } else { rng.u32(1..=limit) };
+    let area = columns * rng.u32(1..=limit / columns).min(if rng.bool() { 5 } else { limit });
     let (grid, is_symmetric) = (Grid::new(columns), rng.u8(..4) == 0);
-    let mut places = 0;
+    let mut places = Places::EMPTY;
     for _ in 0..rng.u32(1..=most) / (1 + u32::from(is_symmetric)) {
-        let beside = grid.neighbours(places) & !places & u128::of(0..area);
+        let beside = grid.neighbours(places) & !places & Places::of(0..area);
         let near = rng.choice(beside.members().collect::<Vec<_>>()).filter(|_| rng.u8(..12) > 0);
         let square = near.unwrap_or_else(|| rng.u32(..area));
-        places |= u128::of([square, if is_symmetric { area - 1 - square } else { square }]);
+        places =
+            places | Places::of([square, if is_symmetric { area - 1 - square } else { square }]);
     }
     Region::on_grid(grid, places)
 }
 
 /// Some of the vertices of a sparse or a dense graph, which then has twins.
 fn random_graph(rng: &mut Rng, rule: Rule) -> (Rules, Region) {
-    let (order, density) = (if rng.bool() { rng.u32(1..=11) } else { 128 }, rng.f32());
+    let (order, density) = (
+        if rng.bool() { rng.u32(1..=11) } else { rng.choice([64, 128, 200, 300]).unwrap() },
+        rng.f32(),
+    );
     let edges: Vec<bool> = (0..order * order).map(|_| rng.f32() < density).collect();
     let (rules, _) = on_graph(rule, order, |a, b| edges[(a * order + b) as usize]);
-    (rules, Region::on_graph(u128::of(rng.choose_multiple(0..order, 11))))
+    (rules, Region::on_graph(Places::of(rng.choose_multiple(0..order, 11))))
+}
+
+fn queens(side: u32) -> (Rules, Region) {
+    on_graph(Rule::Node, side * side, |a, b| {
+        let (rows, columns) = ((a / side).abs_diff(b / side), (a % side).abs_diff(b % side));
+        rows == 0 || columns == 0 || rows == columns
+    })
 }

@@ -39,18 +39,53 @@ fn random_graphs_have_the_plain_values() {
     }
 }
 
-/// A strip of two columns with teeth on it is long but easy. The lengths reach all three arenas.
+/// A strip of two columns with teeth on it is long but easy. The lengths reach every kind of frame.
 #[test]
 fn long_boards_have_the_plain_values() {
     let mut rng = Rng::with_seed(1939);
     for rules in RULES.map(on_boards) {
-        for rows in [21, 22, 43, 44, 64] {
+        for rows in [21, 22, 31, 32, 43, 44, 62, 63, 85, 86, 140] {
             let teeth = [1, rng.u32(..rows), rows - 2].map(|row| 2 * row + 1);
-            let places = u128::of((0..rows).map(|row| 2 * row).chain(teeth));
+            let places = Places::of((0..rows).map(|row| 2 * row).chain(teeth));
             let region = Region::on_grid(Grid::new(2), places);
             check(&mut NimberSearch::new(rules.clone()), &rules, region, &mut rng);
         }
     }
+}
+
+/// Turning a ring of vertices maps such a graph to itself.
+#[test]
+fn symmetric_graphs_have_the_plain_values() {
+    let mut rng = Rng::with_seed(1939);
+    for rule in RULES.repeat(25) {
+        let (order, distances) =
+            (rng.u32(5..=if rule == Rule::Arc { 11 } else { 24 }), rng.u32(..) & rng.u32(..));
+        let (rules, all) =
+            on_graph(rule, order, |a, b| distances >> (b - a).min(order + a - b) & 1 == 1);
+        let mut search = NimberSearch::new(rules.clone());
+        check(&mut search, &rules, all, &mut rng);
+        let some = Places::of((0..order).filter(|_| rng.u8(..4) > 0));
+        check(&mut search, &rules, Region::on_graph(some), &mut rng);
+    }
+}
+
+/// In a dense graph, small pieces are searched without the table, unless they are too sparse.
+#[test]
+fn parts_of_a_dense_graph_have_the_plain_values() {
+    let (mut rng, (rules, _)) = (Rng::with_seed(1939), queens(13));
+    let mut search = NimberSearch::new(rules.clone());
+    for count in 15..32 {
+        let some = Places::of(rng.choose_multiple(0..169, count));
+        check(&mut search, &rules, Region::on_graph(some), &mut rng);
+    }
+    let (rules, _) =
+        on_graph(Rule::Node, 90, |a, b| b >= 21 || b == a + 1 || b == a + 5 && a % 4 == 0);
+    check(
+        &mut NimberSearch::new(rules.clone()),
+        &rules,
+        Region::on_graph(Places::first_n(21)),
+        &mut rng,
+    );
 }
 
 #[test]
@@ -59,7 +94,7 @@ fn formulas_agree_with_the_plain_values() {
     let mut partial = 0;
     for rules in RULES.map(on_boards) {
         let random = (0..600).map(|_| random_board(&mut rng, 14));
-        let full = [(1, 35), (40, 1), (2, 7), (3, 3), (3, 4), (3, 5), (4, 4)];
+        let full = [(1, 35), (140, 1), (2, 7), (3, 3), (3, 4), (3, 5), (4, 4)];
         let regions = random.chain(full.map(|(rows, columns)| full_board(rows, columns)));
         for piece in regions.flat_map(|region| rules.pieces(region)) {
             let fact = formula(&rules, piece);
@@ -76,19 +111,15 @@ fn formulas_agree_with_the_plain_values() {
 #[test]
 fn published_values_are_found_on_any_number_of_threads() {
     let board = |rule, rows, columns| (on_boards(rule), full_board(rows, columns));
-    let queens = |n: u32| {
-        on_graph(Rule::Node, n * n, |a, b| {
-            let (rows, columns) = ((a / n).abs_diff(b / n), (a % n).abs_diff(b % n));
-            rows == 0 || columns == 0 || rows == columns
-        })
-    };
     let cases = [
         (board(Rule::Arc, 3, 6), 4),
         (board(Rule::Arc, 4, 7), 3),
         (board(Rule::Arc, 5, 6), 2),
         (board(Rule::Node, 3, 12), 5),
         (board(Rule::Node, 3, 16), 3),
+        (board(Rule::Node, 3, 21), 5),
         (queens(8), 3),
+        (queens(11), 1),
     ];
     for ((rules, region), expected) in cases {
         for threads in [1, 3] {
@@ -125,7 +156,7 @@ fn a_stopped_search_can_go_on() {
 
 #[test]
 fn twins_make_complete_graphs_easy() {
-    for order in [126, 128] {
+    for order in [126, 128, 258] {
         let (rules, all) = on_graph(Rule::Arc, order, |_, _| true);
         let value = searched_value(
             &mut NimberSearch::new(rules.clone()),
