@@ -12,7 +12,7 @@ mod tests;
 mod values;
 
 use bincode::config;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::credit::{CreditRecord, decode_credit, encode_credit};
 pub use self::facts::{SectionBlock, SectionSubject};
@@ -31,6 +31,11 @@ pub const LARGEST_PAYLOAD: usize = 16 << 20;
 fn encode(record: &impl Serialize) -> Vec<u8> {
     bincode::serde::encode_to_vec(record, config::standard())
         .expect("numbers and slices always encode")
+}
+
+/// Writes bytes as a list of them would be written, but not one by one.
+fn at_once<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 fn decode<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Option<T> {

@@ -4,6 +4,7 @@
 //! high part h sets bit h + i. With 2 low bits, the offsets 1, 6, 7 have the low parts 1, 2, 3 and
 //! the high parts 0, 1, 1, which set the bits 0, 2 and 3.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,9 @@ const BLOCK_BITS: u64 = 15_920;
 struct Record<'a> {
     count: u16,
     low_width: u8,
+    #[serde(serialize_with = "super::at_once")]
     lows: &'a [u8],
+    #[serde(serialize_with = "super::at_once")]
     highs: &'a [u8],
 }
 
@@ -33,9 +36,11 @@ pub struct PositionBlock {
 /// The fewest bits that these ranks can take, and the least low width that gives them.
 fn smallest_form(start: Rank, ranks: &[Rank]) -> (u64, u32) {
     let (count, last) = (ranks.len() as u64, ranks.last().map_or(0, |last| last - start));
-    let forms =
-        (0..=bits::WIDEST).map(|width| (count * u64::from(width + 1) + (last >> width), width));
-    forms.min().unwrap_or_default()
+    // A further low bit costs `count` bits, and saves half of the clear high bits.
+    let bits = |width: u32| count * u64::from(width + 1) + (last >> width);
+    let width =
+        (0..bits::WIDEST).find(|&width| bits(width + 1) >= bits(width)).unwrap_or(bits::WIDEST);
+    (bits(width), width)
 }
 
 impl PositionBlock {
@@ -58,17 +63,22 @@ impl PositionBlock {
     pub fn encode(start: Rank, ranks: &[Rank]) -> Vec<u8> {
         let (size, width) = smallest_form(start, ranks);
         let count = ranks.len() as u64;
-        let mut highs = vec![0; bits::bytes_for(size - count * u64::from(width), 1)];
+        let length = bits::bytes_for(size - count * u64::from(width), 1);
+        let mut highs = vec![[0; 8]; length.div_ceil(8)];
+        // The word stays in a register, so that no bit waits for the store of the one before.
+        let (mut at, mut word) = (0, 0_u64);
         for (index, rank) in ranks.iter().enumerate() {
             let bit = ((rank - start) >> width) as usize + index;
-            highs[bit / 8] |= 1 << (bit % 8);
+            (at, word) =
+                (bit / 64, select_unpredictable(bit / 64 == at, word, 0) | 1 << (bit % 64));
+            highs[at] = word.to_le_bytes();
         }
         let lows = bits::pack(ranks.iter().map(|rank| rank - start), width);
         super::encode(&Record {
             count: count as u16,
             low_width: width as u8,
             lows: &lows,
-            highs: &highs,
+            highs: &highs.as_flattened()[..length],
         })
     }
 

@@ -14,6 +14,7 @@ pub const VALUES_PER_BLOCK: u64 = 4096;
 #[derive(Serialize, Deserialize)]
 struct Record<'a> {
     steps: Vec<u32>,
+    #[serde(serialize_with = "super::at_once")]
     places: &'a [u8],
 }
 

@@ -107,8 +107,8 @@ impl TileNeeds {
         let tiles = 4.0 * shapes / tile_shapes;
         let threads = tiles.min(threads::count() as f64);
 
-        let per_thread = tile_shapes + 24.0 * tile_entries;
-        let per_row = 1e5 + tile_shapes / 20.0;
+        let per_thread = tile_shapes / 2.0 + 24.0 * tile_entries;
+        let per_row = 1.5e5 + tile_shapes / 7.0;
         let buffers = threads * per_thread
             + ranking.rows() as f64 * per_row
             + tiles * cache::BYTES_PER_TILE as f64;

@@ -3,7 +3,6 @@
 mod cache;
 pub mod formula;
 mod layout;
-mod line_ranks;
 mod live;
 mod memory_table;
 mod method;
@@ -23,6 +22,7 @@ mod tiles;
 mod tiling;
 mod transfer;
 mod window;
+mod word_ranks;
 
 use fearless_simd::Level;
 

@@ -1,7 +1,8 @@
 //! Sharing a box's tiles among threads.
 //!
 //! A window slides over the tiles in rank order. Threads take its lowest tile whose predecessors are
-//! finished, so results stream out in order. The calling thread also passes them to the output.
+//! finished, so results stream out in order. The calling thread passes them to the output, which
+//! spends much of its time waiting for the disk.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -45,6 +46,7 @@ struct Schedule<'a> {
 enum Role {
     Reporter,
     Helper,
+    Both,
 }
 
 enum Task {
@@ -84,19 +86,24 @@ pub fn solve(
     };
     let solver = || TileSolver::new(tiling, kind, vectors);
     std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // Without a helper that cannot start, the others do its share.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || schedule.help(solver()));
-        }
+        // Without a helper that cannot start, the others do its share.
+        let start = |_: &usize| {
+            std::thread::Builder::new().spawn_scoped(scope, || schedule.help(solver())).is_ok()
+        };
+        let helpers = if threads > 1 { (0..threads).filter(start).count() } else { 0 };
         let reporter = Reporter { output, unsaved: VecDeque::new(), bytes_since_flush: 0 };
-        schedule.solve_and_report(solver(), reporter);
+        schedule.report_all(
+            solver(),
+            reporter,
+            if helpers == 0 { Role::Both } else { Role::Reporter },
+        );
     });
     lock(&schedule.state).failure.take().map_or(Ok(()), Err)
 }
 
 impl Schedule<'_> {
-    fn solve_and_report(&self, mut solver: TileSolver<'_>, mut reporter: Reporter<'_>) {
-        while let Some(task) = self.next_task(Role::Reporter) {
+    fn report_all(&self, mut solver: TileSolver<'_>, mut reporter: Reporter<'_>, role: Role) {
+        while let Some(task) = self.next_task(role) {
             match task {
                 Task::Solve(index) => self.solve(index, &mut solver),
                 Task::Report(index, lists) => {
@@ -118,7 +125,7 @@ impl Schedule<'_> {
     fn next_task(&self, role: Role) -> Option<Task> {
         let mut state = lock(&self.state);
         loop {
-            if role == Role::Reporter
+            if role != Role::Helper
                 && let Some((index, lists)) = state.window.pop_finished(self.tiling)
             {
                 self.wake_others(&state);
@@ -127,7 +134,9 @@ impl Schedule<'_> {
             if state.failure.is_some() || state.window.is_empty() {
                 return None;
             }
-            if let Some(index) = state.window.take_ready(self.backlog_limit) {
+            if role != Role::Reporter
+                && let Some(index) = state.window.take_ready(self.backlog_limit)
+            {
                 return Some(Task::Solve(index));
             }
             state.sleepers += 1;

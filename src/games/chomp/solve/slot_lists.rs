@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::layout::{LINE_BITS, Line, Slot, insert};
+use super::layout::{Slot, insert};
 
 /// The slots that share all but their low 16 bits form a segment.
 const SEGMENT: Slot = 1 << u16::BITS;
-const SEGMENT_LINES: usize = SEGMENT as usize / LINE_BITS;
+const SEGMENT_WORDS: usize = SEGMENT as usize / 64;
 
 /// For each value from 0 on, the ascending slots of the shapes that have it.
 #[derive(Clone, Debug)]
@@ -62,15 +62,16 @@ impl SlotLists {
         self.segment(value, slot / SEGMENT).binary_search(&(slot as u16)).is_ok()
     }
 
-    pub fn slots(&self, value: usize) -> impl Iterator<Item = Slot> + '_ {
-        (0..self.segments_per_list as Slot).flat_map(move |segment| {
+    /// The slots of one value, a segment at a time.
+    pub fn slots(&self, value: usize) -> impl Iterator<Item = impl Iterator<Item = Slot>> {
+        (0..self.segments_per_list as Slot).map(move |segment| {
             self.segment(value, segment).iter().map(move |&low| segment * SEGMENT + Slot::from(low))
         })
     }
 
     /// Marks the shapes of one value within a range of slots, which is moved to start at slot 0.
     #[inline(always)]
-    pub fn scatter(&self, value: usize, slots: Range<Slot>, marks: &mut [Line]) {
+    pub fn scatter(&self, value: usize, slots: Range<Slot>, marks: &mut [u64]) {
         for segment in slots.start / SEGMENT..slots.end.div_ceil(SEGMENT) {
             let first = segment * SEGMENT;
             let mut lows = self.segment(value, segment);
@@ -81,8 +82,14 @@ impl SlotLists {
                 lows = &lows[lows.partition_point(|&low| low < slots.start as u16)..];
             }
             let offset = first.wrapping_sub(slots.start);
-            if let Some(lines) = segment_at(marks, offset) {
-                lows.iter().for_each(|&low| insert(lines, low.into()));
+            if let Some(words) = segment_at(marks, offset) {
+                // Two runs side by side seldom wait for a store to the same word.
+                let (early, late) = lows.split_at(lows.len() / 2);
+                for (&one, &other) in early.iter().zip(late) {
+                    insert(words, one.into());
+                    insert(words, other.into());
+                }
+                late.last().into_iter().for_each(|&low| insert(words, low.into()));
             } else {
                 lows.iter().for_each(|&low| insert(marks, offset.wrapping_add(low.into())));
             }
@@ -90,9 +97,9 @@ impl SlotLists {
     }
 }
 
-/// A whole segment of lines, in which no slot needs a bounds check.
+/// A whole segment of words, in which no slot needs a bounds check.
 #[inline(always)]
-fn segment_at(marks: &mut [Line], first: Slot) -> Option<&mut [Line; SEGMENT_LINES]> {
-    let lines = marks.get_mut(first as usize / LINE_BITS..)?.first_chunk_mut();
-    lines.filter(|_| first.is_multiple_of(LINE_BITS as Slot))
+fn segment_at(marks: &mut [u64], first: Slot) -> Option<&mut [u64; SEGMENT_WORDS]> {
+    let words = marks.get_mut(first as usize / 64..)?.first_chunk_mut();
+    words.filter(|_| first.is_multiple_of(64))
 }

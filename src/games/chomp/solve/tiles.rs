@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use super::cache::TileCache;
-use super::layout::{LINE_BITS, Line, Slot, clipped, insert};
+use super::layout::{LINE_WORDS, Slot, clipped, insert};
 use super::sieve::{Sieve, unite, widen};
 use super::slot_lists::SlotLists;
 use super::tiling::{Tile, Tiling};
@@ -21,8 +21,8 @@ use crate::base::error::Result;
 use crate::games::chomp::Length;
 use crate::theory::Kind;
 
-/// So many lines of marks stay in the second-level cache.
-const BAND_LINES: usize = 2048;
+/// So many words of marks stay in the second-level cache.
+const BAND_WORDS: usize = 1 << 14;
 
 /// The shapes that one bite in a tile's fixed rows leads to.
 struct Bitten {
@@ -37,15 +37,15 @@ pub struct TileSolver<'a> {
     tiling: &'a Tiling<'a>,
     kind: Kind,
     vectors: Level,
-    marks: Vec<Line>,
-    spare: Vec<Line>,
+    marks: Vec<u64>,
+    spare: Vec<u64>,
     /// The shapes of the tile that have their value.
-    valued: Vec<Line>,
+    valued: Vec<u64>,
     found: Vec<Slot>,
 }
 
-fn grow(lines: &mut Vec<Line>, count: usize) {
-    lines.resize(lines.len().max(count), Line::default());
+fn grow(words: &mut Vec<u64>, count: usize) {
+    words.resize(words.len().max(count), 0);
 }
 
 impl<'a> TileSolver<'a> {
@@ -61,8 +61,8 @@ impl<'a> TileSolver<'a> {
         budget: &Budget,
     ) -> Result<SlotLists> {
         let levels = &self.tiling.layout.levels;
-        let lines = levels[tile.free_rows].lines[tile.width];
-        let mut lists = SlotLists::new((lines * LINE_BITS) as Slot);
+        let words = levels[tile.free_rows].words[tile.width];
+        let mut lists = SlotLists::new((words * 64) as Slot);
         let mut bitten = self.bitten(tile, 0..1, cache, budget)?;
         // If the first few rows are a P-position, every shape wins by eating the others.
         // That settles over a quarter of a large square box.
@@ -74,11 +74,12 @@ impl<'a> TileSolver<'a> {
             return Ok(lists);
         }
         bitten.extend(self.bitten(tile, 1..Length::MAX, cache, budget)?);
-        let slice_lines = levels[..tile.free_rows].iter().map(|level| level.lines[tile.width]);
-        grow(&mut self.marks, lines);
-        grow(&mut self.spare, slice_lines.sum());
+        let slice_words =
+            levels[..tile.free_rows].iter().map(|level| level.words[tile.width] + LINE_WORDS);
+        grow(&mut self.marks, words + LINE_WORDS);
+        grow(&mut self.spare, slice_words.sum());
         self.valued.clear();
-        grow(&mut self.valued, if self.kind == Kind::Values { lines } else { 1 });
+        grow(&mut self.valued, if self.kind == Kind::Values { words } else { 1 });
 
         // Eating the poison loses, so the empty board is never a position to move to.
         let mut unvalued = tile.ranks.end - tile.ranks.start.max(1);
@@ -122,21 +123,21 @@ impl<'a> TileSolver<'a> {
     #[simd]
     fn sieve<S: Simd>(&mut self, simd: S, tile: &Tile, bitten: &[Bitten], value: usize) {
         let (layout, rows, width) = (&self.tiling.layout, tile.free_rows, tile.width);
-        let marks = &mut self.marks[..layout.levels[rows].lines[width]];
-        marks[0] = Line::default();
+        let marks = &mut self.marks[..layout.levels[rows].words[width] + LINE_WORDS];
+        marks[0] = 0;
         // A bite that also cuts the free rows marks every shape with that clip, so widen after it.
         let mut marked_width = 0;
         for bites in bitten.chunk_by(|one, next| one.cut.min(width) == next.cut.min(width)) {
             if marked_width < bites[0].cut.min(width) {
-                widen(simd, layout, rows, marked_width, marks);
+                widen(layout, rows, marked_width, marks);
                 marked_width += 1;
             }
             scatter_in_bands(bites, value, marks);
         }
         for narrower in marked_width..width {
-            widen(simd, layout, rows, narrower, marks);
+            widen(layout, rows, narrower, marks);
         }
-        unite(simd, marks, &self.valued);
+        unite(marks, &self.valued);
         self.found.clear();
         Sieve { layout, found: &mut self.found }.solve(
             simd,
@@ -146,16 +147,18 @@ impl<'a> TileSolver<'a> {
             marks,
             &mut self.spare,
         );
-        unite(simd, &mut self.valued, marks);
+        if self.kind == Kind::Values {
+            self.found.iter().for_each(|&slot| insert(&mut self.valued, slot));
+        }
     }
 }
 
 /// Marks the shapes that these bites take to one value. Every bite is done for one band of the
 /// marks before the next band is begun.
 #[inline(always)]
-fn scatter_in_bands(bites: &[Bitten], value: usize, marks: &mut [Line]) {
-    const BAND: usize = BAND_LINES * LINE_BITS;
-    for (band, offset) in marks.chunks_mut(BAND_LINES).zip((0..).step_by(BAND)) {
+fn scatter_in_bands(bites: &[Bitten], value: usize, marks: &mut [u64]) {
+    const BAND: usize = BAND_WORDS * 64;
+    for (band, offset) in marks.chunks_mut(BAND_WORDS).zip((0..).step_by(BAND)) {
         for Bitten { lists, slots, .. } in bites {
             let start = slots.start + offset;
             if start < slots.end {

@@ -13,8 +13,8 @@ impl Tiling<'_> {
     pub fn read(&self, tile: &Tile, prefix: &dyn Known) -> Result<SlotLists> {
         // No value passes the number of bites; only a forged file says otherwise.
         let largest_value = self.ranking.rows() * self.ranking.columns();
-        let lines = &self.layout.levels[tile.free_rows].line_ranks;
-        let slot_of = |rank: Rank| lines.slot_of(rank - tile.ranks.start);
+        let words = &self.layout.levels[tile.free_rows].word_ranks;
+        let slot_of = |rank: Rank| words.slot_of(rank - tile.ranks.start);
         let mut slots_by_value: Vec<Vec<Slot>> = vec![Vec::new()];
         // Rank 0 is the empty board, which is no position.
         prefix.read(tile.ranks.start.max(1)..tile.ranks.end, |stretch| {
@@ -48,17 +48,19 @@ impl Tiling<'_> {
         kind: Kind,
         output: &mut dyn Sink,
     ) -> Result<()> {
-        let lines = &self.layout.levels[tile.free_rows].line_ranks;
+        let words = &self.layout.levels[tile.free_rows].word_ranks;
         let (start, end) = (tile.ranks.start, tile.ranks.end);
         if kind == Kind::PPositions {
-            let mut ranks = Vec::new();
-            lists.slots(0).for_each(|slot| ranks.push(start + lines.rank_of(slot)));
+            let mut ranks = Vec::with_capacity(lists.bytes() / size_of::<u16>());
+            for slots in lists.slots(0) {
+                ranks.extend(slots.map(|slot| start + words.rank_of(slot)));
+            }
             return output.push(Stretch::PPositions { ranks: &ranks, end });
         }
         let mut values = vec![0; (end - start) as usize];
         for value in 1..lists.count() {
-            let slots = lists.slots(value);
-            slots.for_each(|slot| values[lines.rank_of(slot) as usize] = value as u32);
+            let slots = lists.slots(value).flatten();
+            slots.for_each(|slot| values[words.rank_of(slot) as usize] = value as u32);
         }
         output.push(Stretch::Values { start, values: &values })
     }
