@@ -1,6 +1,5 @@
 //! What every layer needs: errors, limits, budgets, threads and text.
 
-pub mod atomic_file;
 pub mod bits;
 pub mod budget;
 pub mod error;

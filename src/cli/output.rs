@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::advice::with_flags;
-use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::{EXCERPT, printable, shortened};
+use crate::store::atomic_file::AtomicFile;
 
 const BUFFER: usize = 1 << 16;
 /// Work shorter than this shows no progress.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::slice::from_ref;
 
-use crate::base::atomic_file::beside;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Fault, Result};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
+use crate::store::atomic_file::beside;
 use crate::store::{Losses, NewFile, Records, Store, Stored, Table, WriteLock};
 use crate::tables::catalogue;
 use crate::tables::catalogue::Listed;

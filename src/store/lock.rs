@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use same_file::Handle;
 
-use crate::base::atomic_file::beside;
+use super::atomic_file::beside;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;

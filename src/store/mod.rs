@@ -1,6 +1,7 @@
 //! The only code that knows SQL, bincode or the file format. `docs/format.md` describes the file.
 
 mod about;
+pub mod atomic_file;
 mod blocks;
 mod cache;
 mod catalogue;

@@ -9,11 +9,11 @@ use rusqlite::config::DbConfig;
 use rusqlite::limits::Limit;
 use rusqlite::{Connection, OpenFlags};
 
+use super::atomic_file::{AtomicFile, beside};
 use super::codec::LARGEST_PAYLOAD;
 use super::connection::failure;
 use super::frame::check_header;
 use super::{Store, WriteLock, locking};
-use crate::base::atomic_file::{AtomicFile, beside};
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 

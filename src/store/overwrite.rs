@@ -9,9 +9,9 @@ use rusqlite::backup::{Backup, StepResult};
 use rusqlite::config::DbConfig;
 
 use super::Store;
+use super::atomic_file::AtomicFile;
 use super::connection::failure;
 use super::open::{Origin, defensive_connection, unlocked_uri};
-use crate::base::atomic_file::AtomicFile;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::progress::Progress;

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::SharedFile;
+use super::atomic_file::AtomicFile;
 use super::codec::LARGEST_PAYLOAD;
 use super::frame::FILE_HEADER;
 use super::record::{big_endian, varint};
-use crate::base::atomic_file::AtomicFile;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;

@@ -5,9 +5,9 @@ use std::path::Path;
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 
+use super::atomic_file::AtomicFile;
 use super::connection::failure;
 use super::open::{connect_unpublished, publish};
-use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::base::text::joined;
 use crate::notation::Cell;

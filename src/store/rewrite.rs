@@ -10,6 +10,7 @@ use rusqlite::OptionalExtension;
 use rusqlite::types::Value;
 use rustc_hash::FxHashSet;
 
+use super::atomic_file::AtomicFile;
 use super::blocks::Block;
 use super::catalogue::{CATALOGUE_COLUMNS, from_row};
 use super::pages::{PageNumber, RawFile};
@@ -17,7 +18,6 @@ use super::record::columns;
 use super::table::{Digest, TableId};
 use super::user_tables::{Copied, Losses, copy_user_tables};
 use super::{Key, Store};
-use crate::base::atomic_file::AtomicFile;
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::base::progress::Progress;

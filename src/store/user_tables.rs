@@ -12,13 +12,13 @@ use rusqlite::{Connection, ErrorCode, params_from_iter};
 use rustc_hash::FxHashSet;
 
 use super::Store;
+use super::atomic_file::AtomicFile;
 use super::connection::failure;
 use super::open::connect_unpublished;
 use super::pages::{INDEX_LEAF, LOCK_OFFSET, PageNumber, RawFile, pointer_at};
 use super::record::columns;
 use super::schema::{OWN_TABLES, first_change, is_as_created};
 use super::watch::Watch;
-use crate::base::atomic_file::AtomicFile;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::text::joined;

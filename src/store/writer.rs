@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::atomic_file::folder_of;
 use super::blocks::Block;
 use super::codec::{PositionBlock, VALUES_PER_BLOCK, ValueBlock};
 use super::hashes::BlockHashes;
 use super::table::{Digest, TableId};
 use super::{Key, Store, Stored, Table};
-use crate::base::atomic_file::folder_of;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;

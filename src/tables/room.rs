@@ -5,12 +5,12 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use super::{FindTables, Layout};
-use crate::base::atomic_file::folder_of;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::games::traits::Estimate;
 use crate::notation::Bound;
 use crate::store::Store;
+use crate::store::atomic_file::folder_of;
 
 /// What the program, SQLite and the unsaved blocks of a large table take, under a tight limit.
 const WRITING_MEMORY: ByteSize = ByteSize::mib(16);

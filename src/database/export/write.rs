@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::TableRows;
 use super::formats::{TextFormat, TextRows};
-use crate::base::atomic_file::AtomicFile;
 use crate::base::error::{Error, Result};
 use crate::base::text::extension;
 use crate::database::Job;
 use crate::games::traits::{Rows, Selection};
 use crate::notation::Cell;
+use crate::store::atomic_file::AtomicFile;
 use crate::store::{Credit, PlainRows};
 use crate::theory::Play;
 

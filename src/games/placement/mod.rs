@@ -18,7 +18,7 @@ pub mod search;
 pub mod state;
 pub mod strategy;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod values;
 pub mod vertices;
 
@@ -49,7 +49,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    const fn on_boards(rule: Rule) -> Self {
+    pub const fn on_boards(rule: Rule) -> Self {
         Self { rule, graph_name: None, loaded: None, proofs: None }
     }
 

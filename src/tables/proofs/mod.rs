@@ -10,6 +10,8 @@ mod import;
 mod reader;
 mod saved;
 mod section;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 use std::sync::Arc;

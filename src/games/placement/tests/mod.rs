@@ -2,7 +2,6 @@
 
 mod misere;
 mod proofs;
-mod tables;
 mod values;
 
 use std::sync::Arc;
@@ -88,11 +87,11 @@ fn searched_value(
     rules.pieces(region).into_iter().map(|piece| search.value(piece, budget).unwrap()).sum()
 }
 
-fn full_board(rows: u64, columns: u64) -> Region {
+pub fn full_board(rows: u64, columns: u64) -> Region {
     Sides::new(rows, columns).unwrap().full_board()
 }
 
-fn on_boards(rule: Rule) -> Rules {
+pub fn on_boards(rule: Rule) -> Rules {
     Rules { rule, graph: None }
 }
 

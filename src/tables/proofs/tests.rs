@@ -1,11 +1,18 @@
 use std::path::Path;
+use std::time::Duration;
 
-use super::super::book::Book;
-use super::super::proof::Prover;
-use super::super::{Placement, strategy};
-use super::*;
+use fastrand::Rng;
+
+use crate::base::budget::Budget;
+use crate::games::placement::book::Book;
+use crate::games::placement::proof::Prover;
+use crate::games::placement::rules::Rule;
+use crate::games::placement::search::NimberSearch;
+use crate::games::placement::state::Sides;
+use crate::games::placement::tests::{full_board, on_boards};
+use crate::games::placement::{Placement, strategy};
 use crate::store::{NewFile, Store};
-use crate::theory::Fact;
+use crate::theory::{Fact, Nimber};
 use crate::{Build, Database, Depth, Error, Job, MoveChoice, Outcome, Position, Query, Sources};
 
 fn built(path: &Path, ruleset: &str, to: &str) -> Database {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::SharedFile;
 use crate::base::error::{Error, Result};
-use crate::store::SharedFile;
 
 const PREFIX: &str = ".nimbase-";
 const SUFFIX: &str = ".tmp";
