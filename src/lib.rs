@@ -98,10 +98,10 @@ pub use database::{
 pub use engine::{
     Answer, ComponentAnswer, Gap, ListedMove, MoveChoice, Order, Query, Source, Sources, Tablebase,
 };
+pub use games::Places;
 pub use games::chomp::Bite;
 pub use games::graphs::NodeName;
 pub use games::heaps::HeapMove;
-pub use games::heaps::row::Places;
 pub use games::placement::Pick;
 pub use games::traits::{Summary, View};
 pub use games::wythoff::Pair;

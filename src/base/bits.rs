@@ -6,8 +6,8 @@ use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 use std::sync::atomic::AtomicU64;
 
-/// Some machine words used as a set. Hot code is compiled for each width, as narrow sets are faster.
-pub trait Bits:
+/// One or more machine words.
+pub trait Words:
     Copy
     + Ord
     + Hash
@@ -22,9 +22,8 @@ pub trait Bits:
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
-    const EMPTY: Self;
+    const ZERO: Self;
     const WORDS: usize = size_of::<Self>() / 8;
-    const CAPACITY: u32 = 64 * Self::WORDS as u32;
 
     /// Its words, for threads to share.
     type Atomic: AsRef<[AtomicU64]> + Send + Sync;
@@ -46,10 +45,23 @@ pub trait Bits:
 
     /// Adds to a subset the members that follow its own without a gap, at least the next one.
     fn runs_from(self, subset: Self) -> Self;
+}
+
+impl<W: Words> Bits for W {}
+
+/// Those words as a set. Hot code is compiled for each width, as narrow sets are faster.
+pub trait Bits: Words {
+    const EMPTY: Self = Self::ZERO;
+    const CAPACITY: u32 = 64 * Self::WORDS as u32;
 
     #[inline(always)]
     fn words(self) -> impl Iterator<Item = u64> {
         (0..Self::WORDS).map(move |index| self.word(index))
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.words().map(u64::count_ones).sum()
     }
 
     /// Keeps as many of the members as fit.
@@ -61,11 +73,6 @@ pub trait Bits:
     #[inline(always)]
     fn fits<B: Bits>(self) -> bool {
         self.words().skip(B::WORDS).all(|word| word == 0)
-    }
-
-    #[inline(always)]
-    fn count(self) -> u32 {
-        self.words().map(u64::count_ones).sum()
     }
 
     #[inline(always)]
@@ -146,10 +153,10 @@ impl<B: Bits> Iterator for Members<B> {
     }
 }
 
-macro_rules! bits_for {
+macro_rules! words_for {
     ($number:ty) => {
-        impl Bits for $number {
-            const EMPTY: Self = 0;
+        impl Words for $number {
+            const ZERO: Self = 0;
 
             type Atomic = [AtomicU64; Self::WORDS];
 
@@ -190,16 +197,16 @@ macro_rules! bits_for {
     };
 }
 
-bits_for!(u64);
-bits_for!(u128);
+words_for!(u64);
+words_for!(u128);
 
 /// A set of `N` words. It compares as a number does, and may be shifted by any distance.
 #[derive(Clone, Copy, Debug, Eq, Hash)]
 #[expect(clippy::derived_hash_with_manual_eq, reason = "both look at every word")]
 pub struct Wide<const N: usize>(pub [u64; N]);
 
-impl<const N: usize> Bits for Wide<N> {
-    const EMPTY: Self = Self([0; N]);
+impl<const N: usize> Words for Wide<N> {
+    const ZERO: Self = Self([0; N]);
 
     type Atomic = [AtomicU64; N];
 

@@ -116,6 +116,12 @@ impl Budget {
         Self::start(Limits { time: Duration::MAX, memory: u64::MAX })
     }
 
+    /// For small steps of work whose memory is counted elsewhere. Unlike any other budget, it does not
+    /// end when the machine's memory does.
+    pub fn endless() -> Self {
+        Self { free: Arc::new(FreeMemory::ENDLESS.into()), ..Self::unlimited() }
+    }
+
     /// All the memory that is free, for as long as it takes.
     pub fn of_the_machine() -> Self {
         Self::start(Limits { time: Duration::MAX, memory: FreeMemory::recent().least().0 })

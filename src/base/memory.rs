@@ -21,6 +21,9 @@ pub struct FreeMemory {
 }
 
 impl FreeMemory {
+    pub const ENDLESS: Self =
+        Self { physical: UNLIMITED, swap: UNLIMITED, address_space: UNLIMITED };
+
     /// This reads a dozen system files, which takes about as long as a whole stored lookup.
     pub fn measure() -> Self {
         let (Ok(mut system), Ok(pid)) = (System::new(), sysinfo::get_current_pid()) else {

@@ -157,6 +157,7 @@ pub fn main() -> ExitCode {
 /// exit code. It takes over the process: it handles signals, and exits after `--help` or bad usage.
 pub fn run_program(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     signals::survive_file_size_limit();
+    crate::store::sql::allocate_on_demand();
     crate::store::report_waits_to(output::say);
     let arguments = Vec::from_iter(arguments);
     let parsed = Arguments::try_parse_from(&arguments)

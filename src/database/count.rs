@@ -54,6 +54,7 @@ impl Database {
     /// the counts are out of reach. It has the limits of an export.
     pub fn count(&self, count: &Count, job: &mut Job<'_>) -> Result<Counts> {
         let Count { ruleset, from, to, heaps, unordered } = count.clone();
+        let ruleset = self.look_up(&ruleset)?;
         if !(1..=COMPONENTS as u64).contains(&heaps) {
             return Err(Error::input(format!("option `heaps` must be from 1 to {COMPONENTS}")));
         }
@@ -71,16 +72,15 @@ impl Database {
         let (view, limits) = (Some(View::Histogram), job.live_limits());
         let export =
             Export { view, from: Some(from), to: Some(to), ..Export::new(ruleset.clone()) };
-        let (mut histogram, memory) = (Vec::new(), Budget::start(limits));
+        let (mut histogram, budget) = (Vec::new(), Budget::start(limits).cancelled_by(&job.cancel));
         self.export(&export)?.for_each(job, |cells| {
             if let [Cell::Number(value), Cell::Number(count)] = *cells {
                 histogram.push((Nimber(value), count));
             }
             // The transform needs several times as much.
-            memory.fits(ByteSize(5 * size_of_val(&histogram[..]) as u64)).map_err(unknown)
+            budget.fits(ByteSize(5 * size_of_val(&histogram[..]) as u64)).map_err(unknown)
         })?;
         let used = ByteSize(size_of_val(&histogram[..]) as u64);
-        let budget = Budget::start(limits).cancelled_by(&job.cancel).less_memory(used);
-        count_sums(&histogram, heaps, unordered, &budget).map_err(unknown)
+        count_sums(&histogram, heaps, unordered, &budget.less_memory(used)).map_err(unknown)
     }
 }

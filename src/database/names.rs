@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Build, BuildReport, Database, Job};
 use crate::base::error::{Error, Result};
 use crate::base::limits::RULE_BYTES;
-use crate::games::{Member, Rules, Ruleset};
+use crate::games::Ruleset;
 use crate::input::Lines;
 use crate::tables::{Builder, Built, DefinitionLayout};
 
@@ -30,10 +30,7 @@ impl Ruleset {
     ///
     /// [`Error::Input`] if the ruleset is no such name, or if the text has a mistake.
     pub fn defined_as(&self, text: &str) -> Result<Self> {
-        match &self.0 {
-            Rules::Rule(rule) if rule.name().is_some() => Ok(rule.defined_as(text)?.into_ruleset()),
-            _ => Err(not_a_name()),
-        }
+        DefinitionLayout::new(self).ok_or_else(not_a_name)?.defined_as(text)
     }
 
     /// Like [`defined_as`](Self::defined_as), with the text of a file. The path `-` is standard input.
@@ -57,10 +54,7 @@ impl Ruleset {
 
 /// Stores the ruleset's name, if it is a rule that has one.
 pub(super) fn store_name(ruleset: &Ruleset, builder: &mut Builder<'_>) -> Result<Option<Built>> {
-    let (Some(layout), Rules::Rule(rule)) = (DefinitionLayout::new(ruleset), &ruleset.0) else {
-        return Ok(None);
-    };
-    layout.store(rule, builder).map(Some)
+    DefinitionLayout::new(ruleset).map(|layout| layout.store(ruleset, builder)).transpose()
 }
 
 fn not_a_name() -> Error {
@@ -92,9 +86,6 @@ impl Database {
 
     /// The ruleset with its clauses, if it is only the name of a rule.
     pub(crate) fn look_up(&self, ruleset: &Ruleset) -> Result<Ruleset> {
-        match DefinitionLayout::new(ruleset).filter(|_| ruleset.has_stored_rules()) {
-            Some(layout) => Ok(layout.look_up(&self.files()?)?.into_ruleset()),
-            None => Ok(ruleset.clone()),
-        }
+        DefinitionLayout::with_clauses(ruleset, || self.files())
     }
 }

@@ -90,11 +90,17 @@ fn select(store: &Store, remove: &Remove) -> Result<(Vec<Key>, Removal)> {
         }
         Err(error) => return Err(error),
     };
-    // A rule's name stands for the tables of its text too, unless the name is damaged.
-    let name = remove.ruleset.parse().ok().as_ref().and_then(DefinitionLayout::new);
-    let rule = name.and_then(|name| name.look_up(&DatabaseList::new(store.clone())).ok());
-    let text = rule.map(|rule| rule.canonical());
+    // A rule's name stands for the tables of its text too, unless another name has that text.
+    let text_of = |name: &str| {
+        let name = DefinitionLayout::new(&name.parse().ok()?)?;
+        Some(name.look_up(&DatabaseList::new(store.clone())).ok()?.canonical())
+    };
+    let text = text_of(&remove.ruleset);
     let is_loaded = is_loaded && text.is_none();
+    let mut other_names =
+        keys.iter().filter(|key| key.kind() == Some(Kind::Definition) && key.ruleset != ruleset);
+    let text =
+        text.filter(|text| other_names.all(|key| text_of(&key.ruleset).as_ref() != Some(text)));
     keys.retain(|key| key.ruleset == ruleset || Some(&key.ruleset) == text.as_ref());
     let (listed, _) = catalogue::readable(store)?;
     let in_use = |key: &Key| listed.iter().find(|listed| listed.table().key == *key);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::choose::Standing;
 use super::{Gap, Judgement, Source, Sources};
 use crate::base::budget::{CancelToken, Limits, Work};
-use crate::games::heaps::row::Places;
+use crate::games::Places;
 use crate::games::{Move, Position};
 use crate::theory::cycles::{SmithValue, Verdict};
 use crate::theory::{Nimber, Outcome, Play, Remoteness};

@@ -21,6 +21,7 @@ pub mod staircase;
 pub mod wythoff;
 
 pub use self::any::*;
+pub use self::heaps::row::Places;
 
 // The only list of families. A line gives the type of a family's rulesets, and its variant of `Move`.
 // A variant with `#[doc(hidden)]` in place of a comment keeps the type of its moves private.

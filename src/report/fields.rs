@@ -12,7 +12,7 @@ use super::words::{LONGEST_RESULT, result_within};
 use super::{Advice, Report};
 use crate::base::text::JsonNumber;
 use crate::engine::ListedMove;
-use crate::games::heaps::row::Places;
+use crate::games::Places;
 use crate::games::{Component, Move, Position};
 use crate::theory::cycles::{SmithValue, Verdict};
 use crate::theory::{Nimber, Play, Remoteness};

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::text::{shell_word, shortened};
 use crate::games::rule::Rule;
 use crate::games::traits::{Estimate, Notation};
-use crate::games::{Rules, Ruleset};
+use crate::games::{Member, Ruleset};
 use crate::notation::Bound;
 use crate::store::{Block, Coverage, DatabaseList, Digest, Key, Stored, Table, TableWriter};
 use crate::theory::Kind;
@@ -22,8 +22,22 @@ pub struct DefinitionLayout {
 impl DefinitionLayout {
     /// `None` unless the ruleset is a rule with a name.
     pub fn new(ruleset: &Ruleset) -> Option<Self> {
-        let Rules::Rule(rule) = &ruleset.0 else { return None };
-        Some(Self { name: rule.name()? })
+        Some(Self { name: Rule::own_ruleset(ruleset)?.name()? })
+    }
+
+    /// The ruleset with its clauses, if it is only the name of a rule.
+    pub fn with_clauses(
+        ruleset: &Ruleset,
+        files: impl FnOnce() -> Result<DatabaseList>,
+    ) -> Result<Ruleset> {
+        match Self::new(ruleset).filter(|_| ruleset.has_stored_rules()) {
+            Some(layout) => Ok(layout.look_up(&files()?)?.into_ruleset()),
+            None => Ok(ruleset.clone()),
+        }
+    }
+
+    pub fn defined_as(&self, text: &str) -> Result<Ruleset> {
+        Ok(self.name.defined_as(text)?.into_ruleset())
     }
 
     fn decode(&self, block: &Block) -> Option<Rule> {
@@ -42,7 +56,8 @@ impl DefinitionLayout {
     }
 
     /// Gives the name to this rule. A damaged definition is written again.
-    pub fn store(&self, rule: &Rule, builder: &mut Builder<'_>) -> Result<Built> {
+    pub fn store(&self, ruleset: &Ruleset, builder: &mut Builder<'_>) -> Result<Built> {
+        let rule = Rule::own_ruleset(ruleset).ok_or_else(|| self.name.undefined())?;
         if let Some(stored) = self.holder(builder.store, Bound::Whole)?
             && !builder.replace
             && builder.is_undamaged(self, &stored)?

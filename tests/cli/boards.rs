@@ -248,3 +248,17 @@ fn a_misere_board_is_lost_beside_one_nim_heap() {
     let answer = sandbox.json("query cram:4x7 --misere");
     assert_eq!(outcome(answer["moves"][0]["result"].as_str().unwrap()), "P\n");
 }
+
+#[test]
+fn the_largest_searches_end_at_a_limit() {
+    let sandbox = Sandbox::new();
+    let pairs = (0..512)
+        .flat_map(|a| (0..a).filter(move |b| a * b % 7 != 1).map(move |b| format!("v{a},v{b}\n")));
+    sandbox.write("dense.csv", pairs.collect::<String>());
+    let limit = "--memory-limit 60MB";
+    sandbox.build("a.db", &format!("arc-kayles-dense --edges dense.csv {limit}"));
+    sandbox.run(&format!("--db a.db query arc-kayles-dense:all {limit}")).fails(3, "memory limit");
+    for board in ["cram:22x23", "cram:2x255", "node-kayles:22x23"] {
+        sandbox.run(&format!("query '{board} + *1' --time-limit 0.5")).fails(3, "limit");
+    }
+}

@@ -8,7 +8,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use nimbase::{
     Bound, Build, Database, Depth, EdgeFile, Error, Import, Job, MoveChoice, Pack, Play, Position,
-    Query, Remove, Result, Sources, TableInfo, Tablebase,
+    Query, Remove, Result, Ruleset, Sources, TableInfo, Tablebase,
 };
 use rusqlite::types::Value;
 
@@ -18,7 +18,7 @@ const SEEDS: Range<u64> = 0..200;
 const SQLITE_HEADER: usize = 100;
 
 /// Between them, they read most blocks of the file.
-const POSITIONS: [&str; 17] = [
+const POSITIONS: [&str; 21] = [
     "grundy:9000",
     "grundy:13 + officers:500",
     "kayles:1e18",
@@ -33,14 +33,18 @@ const POSITIONS: [&str; 17] = [
     "graph(demo):start --misere",
     "graph(loop):a + *1",
     "node-kayles(path):all",
+    "node-kayles(ring):all + *1",
     "cram:3x3 + *1",
+    "rule(third):5000 + *1",
+    "rule((a, b) -> (a - k, b - 1) for k in 1..a if b > 0):60,9 + *1",
+    "wythoff(2):30,17 + *1",
     "allbut(2,3):1e9 + *1",
     "0.75:1e9,5 --misere",
 ];
 
 const SAVED: [&str; 2] = ["wythoff:3,4 --misere", "cram:3x5"];
 
-const BUILDS: [(&str, &str); 10] = [
+const BUILDS: [(&str, &str); 12] = [
     ("grundy", "9000"),
     ("officers", "500"),
     ("kayles", "999"),
@@ -51,10 +55,16 @@ const BUILDS: [(&str, &str); 10] = [
     ("wythoff", "100"),
     ("fibonacci-nim", "40"),
     ("cram", "3x3"),
+    ("rule((a, b) -> (a - k, b - 1) for k in 1..a if b > 0)", "99"),
+    ("wythoff(2)", "40"),
 ];
 
-const GRAPHS: [(&str, &str); 3] =
-    [("graph(demo)", "moves.csv"), ("graph(loop)", "cycle.csv"), ("node-kayles(path)", "path.csv")];
+const GRAPHS: [(&str, &str); 4] = [
+    ("graph(demo)", "moves.csv"),
+    ("graph(loop)", "cycle.csv"),
+    ("node-kayles(path)", "path.csv"),
+    ("node-kayles(ring)", "ring.csv"),
+];
 
 /// The time limit turns a hang into a failure.
 fn job() -> Job<'static> {
@@ -73,6 +83,8 @@ fn build_all(sandbox: &Sandbox, database: &Database) -> Result<()> {
     builds.last_mut().unwrap().values = true;
     builds.push(Build::new("0.75", "99")?);
     builds.last_mut().unwrap().play = Play::Misere;
+    let named = "rule(third)".parse::<Ruleset>()?.defined_as("n -> n - k for k in 1..n/3")?;
+    builds.push(Build::of(named.clone(), named.bound("5000")?));
     database.build(&builds, &mut job())?;
 
     for (ruleset, file) in GRAPHS {
@@ -279,6 +291,8 @@ fn no_damaged_copy_gives_a_wrong_answer_passes_a_check_or_resists_repair() {
     sandbox.write("moves.csv", "start,middle + middle\nstart,middle\nmiddle,end\nend,\n");
     sandbox.write("cycle.csv", "a,b\nb,a\nb,c\nc,d\nd,\n");
     sandbox.write("path.csv", "a,b\nb,c\nc,d\nd,e\n");
+    let ring: String = (0..130).map(|at| format!("v{at},v{}\n", (at + 1) % 130)).collect();
+    sandbox.write("ring.csv", &ring);
     let database = Database::at(sandbox.path("copy.db"));
     build_all(&sandbox, &database).unwrap();
     let plain = Original::read(&sandbox, &database);

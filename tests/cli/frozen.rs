@@ -143,3 +143,46 @@ fn a_format_2_file_opens_verifies_answers_and_grows() {
     assert_eq!(sandbox.ok("--db old.db merge new.db"), "Added 0 tables.\n");
     sandbox.ok("--db old.db verify --deep");
 }
+
+#[test]
+fn a_format_3_file_opens_verifies_answers_and_grows() {
+    let (sandbox, bytes) =
+        copy_of("format-3.db", "db62d1c94c71e9957bb95c111a9ee5def81431018aa92576260bdda888ead442");
+
+    let info = sandbox.json("--db old.db info");
+    let digests = info["tables"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|table| &table["digest"].as_str().unwrap()[..8]);
+    assert_eq!(
+        digests.collect::<Vec<_>>().join(" "),
+        "e246c83e 2a7131d0 40665a0e 31270574 8143561d 528fb669 01affd66 acfda7dc 31b2a704 \
+         ddb5e47c adaa5cf7 eecb3d8b 3e6152fc 6b09e549"
+    );
+    assert_eq!(info["about"]["title"], "A sample of format 3");
+    assert!(sandbox.ok("--db old.db verify --deep").ends_with("No damage in 14 tables.\n"));
+    let long_board = format!("node-kayles:{}.#/{}", "#".repeat(68), ".".repeat(70));
+    for (position, value) in [
+        ("rule-half:4999", 312),
+        ("rule((n, l) -> (n - k, k) for k in 1..n if k != l):10,0", 6),
+        ("rule({a, b, c} -> {a - k, b, c} for k in 1..a):9,3,4", 14),
+        ("wythoff(2):10,17", 15),
+        ("sub(triangular):499", 0),
+        ("node-kayles-ring:all", 0),
+        ("moore(2):3,4,5 + *1", 13),
+        (&long_board, 2),
+    ] {
+        let answer = sandbox.json(&format!("--db old.db query '{position}' --source database"));
+        assert_eq!(answer["value"], value, "{position}");
+    }
+    let misere = "--db old.db query mock-turtles:THTHH --misere --source database --format outcome";
+    assert_eq!(sandbox.ok(misere), "N\n");
+    assert!(sandbox.read("old.db") == bytes);
+
+    let orders = "'sub(1..n/2)' --to 9000; euclid --to 99; 'wythoff(2)' --to 99";
+    sandbox.build("old.db", orders);
+    sandbox.build("new.db", orders);
+    assert_eq!(sandbox.ok("--db old.db merge new.db"), "Added 0 tables.\n");
+    sandbox.ok("--db old.db verify --deep");
+}

@@ -183,3 +183,33 @@ fn a_table_takes_as_many_bytes_as_a_heap_game_does() {
     let size = |file| fs::metadata(sandbox.path(file)).unwrap().len();
     assert_eq!(size("own.db"), size("built-in.db"));
 }
+
+#[test]
+fn a_formula_serves_sql_and_exports_at_any_size() {
+    let sandbox = Sandbox::new();
+    let select =
+        "SELECT * FROM heap_values('sub(1..n/2)') WHERE heap BETWEEN 8589934592 AND 8589934593";
+    let rows = "heap,value\n8589934592,4294967296\n8589934593,2147483648\n";
+    assert_eq!(sandbox.ok(&format!("sql --format csv \"{select}\"")), rows);
+    assert_eq!(sandbox.ok("export 'sub(1..n/2)' --from 2^33 --to 8589934593"), rows);
+    assert_eq!(moves(&sandbox.json("query 'sub(1..n):1e18 + *7'")), ["1000000000000000000 -> 7"]);
+}
+
+#[test]
+fn a_name_serves_wherever_its_text_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rule.txt", "n -> n - k\n    for k in 1..3\n");
+    sandbox.build("a.db", "rule-one --define rule.txt --to 20; rule-two --define rule.txt");
+    let count = |table| {
+        sandbox.ok(&format!(
+            "--db a.db sql --format csv \"SELECT count(*) AS n FROM {table}('rule(one)')\""
+        ))
+    };
+    let counts = || ["heap_values", "position_values", "p_positions"].map(count).concat();
+    assert_eq!(counts(), "n\n21\nn\n21\nn\n6\n");
+    assert!(sandbox.ok("--db a.db count rule-one --to 3 --heaps 2").ends_with("P,4\n"));
+    sandbox.ok("--db a.db remove rule-two");
+    assert_eq!(counts(), "n\n21\nn\n21\nn\n6\n");
+    sandbox.ok("--db a.db remove rule-one");
+    assert_eq!(sandbox.tables("a.db"), json!([]));
+}

@@ -286,3 +286,14 @@ fn cells_stay_what_they_are_in_each_format() {
     assert_eq!(run(&sandbox, "", select).ok(), as_text);
     assert_eq!(run(&sandbox, "--format json", "-- None.\nSELECT 1 WHERE 0").ok(), "[]\n");
 }
+
+#[test]
+fn a_pragma_sees_the_file_and_an_or_keeps_every_row() {
+    let sandbox = Sandbox::new();
+    sandbox.build("a.db", "kayles --to 999");
+    sandbox.execute("a.db", "CREATE TABLE mine (pupil TEXT)");
+    assert!(sandbox.ok("--db a.db sql 'PRAGMA table_info(mine)'").contains("pupil"));
+    let select = "SELECT count(*) AS n FROM heap_values \
+                  WHERE (of_ruleset = 'kayles' AND heap < 5) OR (of_ruleset = 'nim' AND heap < 5)";
+    assert_eq!(sandbox.ok(&format!("--db a.db sql --format csv \"{select}\"")), "n\n10\n");
+}

@@ -17,6 +17,7 @@ pub fn cases() -> Vec<Case> {
         builds("chomp-18x18", &["chomp --to 18x18", "chomp --to 14x14 --values"], vec![]),
         builds("chomp-20x20", &["chomp --to 20x20 --memory-limit 400MB"], vec![without_limit]),
         builds("chomp-10x42", &["chomp --to 10x42"], vec![]),
+        builds("chomp-long", &["chomp --to 6x150", "chomp --to 8x70", "chomp --to 10x48"], vec![]),
         builds("chomp-thin", &thin, vec![]),
         Case {
             name: "chomp-from-a-table".into(),

@@ -12,6 +12,7 @@ use self::terminal::tell;
 use super::Settings;
 use super::export::job_writing;
 use super::output::write_to;
+use crate::base::budget::Stop;
 use crate::base::error::{Error, Result};
 use crate::games::Position;
 use crate::notation::parse_number;
@@ -111,7 +112,12 @@ fn write_page(settings: &Settings, referee: Referee, start: &Position, path: &Pa
     let job = job_writing(settings, Some(path))?;
     let referee = referee.cancelled_by(job.cancel.clone());
     write_to(Some(path), |mut out, name| {
-        let page = game_as_page(&referee, start, &job.budget())?;
+        let page = game_as_page(&referee, start, &job.budget()).map_err(|error| match error {
+            Error::Stopped(stop) if stop != Stop::Interrupted => {
+                Error::Unknown(format!("the page was not written, since {stop}"))
+            }
+            other => other,
+        })?;
         out.write_all(page.as_bytes()).and_then(|()| out.flush()).map_err(Error::io(name))
     })
 }

@@ -11,9 +11,10 @@ use crate::base::error::{Error, Result};
 use crate::base::text::quoted;
 use crate::base::threads::locked;
 use crate::engine::{Answer, MoveChoice, Query, Sources, Tablebase};
-use crate::games::{Position, Ruleset};
+use crate::games::Position;
 use crate::store::DatabaseList;
 use crate::store::sql::{Games, Relation, Scan, Wanted};
+use crate::tables::DefinitionLayout;
 use crate::theory::Nimber;
 use crate::theory::cycles::Verdict;
 
@@ -52,7 +53,12 @@ impl StoredGames {
         if let Some(scanner) = scanners.get(name) {
             return Ok(Arc::clone(scanner));
         }
-        let ruleset: Ruleset = name.parse()?;
+        let ruleset = DefinitionLayout::with_clauses(&name.parse()?, || Ok(self.files.clone()))?;
+        if ruleset.table_measure().is_err() {
+            return Err(Error::input(format!(
+                "{ruleset} has no tables; ask grundy() for a position"
+            )));
+        }
         if relation == Relation::HeapValues && !ruleset.is_heap_game() {
             return Err(Error::input(format!("{ruleset} is no heap game; use position_values")));
         }

@@ -147,7 +147,7 @@ impl Ruleset {
 
     /// The refusal of a ruleset whose components cannot be numbered.
     pub(crate) fn no_misere_tables(&self) -> Error {
-        let cause = "only heap games and graphs without cycles do";
+        let cause = "only take-and-break games, subtraction games and graphs without cycles do";
         Error::input(format!("{self} has no tables in misère play; {cause}"))
     }
 

@@ -121,9 +121,12 @@ impl Table {
             return Err(Stop::Memory);
         };
         self.layers.resize_with(layers, Layer::default);
-        for layer in &mut self.layers {
+        // The first layer has the length that counts, so after a stop the others are only too long.
+        for layer in self.layers.iter_mut().rev() {
             layer.members.resize(words, 0);
             layer.since.resize(words * WORD, u32::MAX);
+            *work += words;
+            budget.check_if_due(work)?;
         }
         for count in (1..layers).rev() {
             let mut shifted = self.layers[count - 1].members.clone();

@@ -6,10 +6,11 @@ use super::{HeapRules, plot, rows, summary};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::traits::{
-    ExportContext, Exporter, InOrder, Known, Notation, Rows, Selection, Summary, View, ViewSpec,
+    ExportContext, Exporter, InOrder, Known, Notation, Rows, Selection, Summary, Values, View,
+    ViewSpec,
 };
 use crate::picture::Picture;
-use crate::theory::Kind;
+use crate::theory::{Fact, Heap, Index, Kind, Periodicity};
 
 const VIEWS: [ViewSpec; 4] = [
     ViewSpec::sequence(View::Values),
@@ -65,6 +66,22 @@ impl Exporter for HeapRules {
 pub struct HeapTable {
     pub name: String,
     pub canonical: String,
+    /// The value of any heap, if a formula gives it.
+    pub formula: Option<Box<ValueOfHeap>>,
+}
+
+type ValueOfHeap = dyn Fn(Heap, &Budget) -> Result<Fact>;
+
+struct ByFormula<'a>(&'a ValueOfHeap, &'a Budget);
+
+impl Values for ByFormula<'_> {
+    fn fact(&mut self, rank: Index) -> Result<Fact> {
+        self.0(Heap(rank), self.1)
+    }
+
+    fn period(&self) -> Option<Periodicity> {
+        None
+    }
 }
 
 impl Exporter for HeapTable {
@@ -86,6 +103,13 @@ impl Exporter for HeapTable {
         context: &mut ExportContext<'_>,
         rows: Rows<'_>,
     ) -> Result<()> {
+        if let Some(formula) = &self.formula
+            && selection.from > Heap(0)
+        {
+            let values = &mut ByFormula(formula, context.live);
+            return rows::write(Sequence::Stored(values), selection, context, rows);
+        }
+        // From heap 0 on, a table is quicker.
         let table = context.table(Kind::Values, selection.to)?;
         rows::write(Sequence::Stored(&mut InOrder::new(&*table)), selection, context, rows)
     }

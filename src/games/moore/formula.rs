@@ -120,6 +120,9 @@ impl Partial {
 
 impl Formula<Self> for Moore {
     fn fact(&self, heaps: &HeapList, _: &Budget) -> Result<Fact> {
+        if self.k == 1 {
+            return Ok(Fact::Is(heaps.sizes().map(Nimber).sum()));
+        }
         Ok(Outcome::lost_if(columns(heaps.sizes()).iter().all(|&sum| self.lacking(sum) == 0))
             .into())
     }

@@ -44,6 +44,6 @@ fn by_shape<B: Bits>(rules: &Rules, piece: Region<B>) -> Fact {
 }
 
 /// A path may bend. It is a connected graph with no fork that is not a cycle.
-fn is_path<B: Bits>(rules: &Rules, piece: Region<B>) -> bool {
+pub fn is_path<B: Bits>(rules: &Rules, piece: Region<B>) -> bool {
     rules.degrees(piece).all(|degree| degree <= 2) && rules.degrees(piece).any(|degree| degree < 2)
 }

@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 
 use super::pick::{Chosen, Pick};
 use super::rules::{Choice, Region, Rule};
-use super::search::MisereSearch;
+use super::search::MisereValueSearch;
 use super::state::{Board, State};
 use super::vertices::{Name, NamedGraph};
 use super::{PieceSearch, Placement, Places};
@@ -93,14 +93,14 @@ impl Game for Placement {
             searcher: Some(|game| Box::new(PieceSearch::new(game))),
             board: Some(self),
             misere: Misere::ByOwnSearch(|game| {
-                Box::new((game.clone(), MisereSearch::new(game.rules())))
+                Box::new((game.clone(), MisereValueSearch::new(game.rules())))
             }),
             ..Extras::NONE
         }
     }
 }
 
-impl MisereSearcher<Placement> for (Placement, MisereSearch) {
+impl MisereSearcher<Placement> for (Placement, MisereValueSearch) {
     fn outcome(&mut self, state: &State, heap: Heap, budget: &Budget) -> Result<Option<Outcome>> {
         let (game, search) = self;
         Ok(search.is_lost(game.region(state)?, heap, budget)?.map(Outcome::lost_if))

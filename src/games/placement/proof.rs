@@ -90,7 +90,7 @@ impl<'a> Prover<'a> {
             return Ok(value);
         }
         let value = self.piece_value(piece)?;
-        let options = self.easiest_first(piece);
+        let options = self.easiest_first(piece)?;
         for smaller in (0..value.0).map(Nimber) {
             require(self.prove_option(&options, smaller)?)?;
         }
@@ -129,7 +129,7 @@ impl<'a> Prover<'a> {
         // Mostly the book has such an option already, and then the others are not worked out.
         let is_known = |option: Vec<Region>| self.book.about_sum(rules, &option) == Fact::Is(value);
         Ok(rules.options(piece).any(is_known)
-            || self.prove_option(&self.easiest_first(piece), value)?)
+            || self.prove_option(&self.easiest_first(piece)?, value)?)
     }
 
     /// Proves that one of the options has this value, if one has.
@@ -150,15 +150,19 @@ impl<'a> Prover<'a> {
     }
 
     /// The distinct options, those first whose largest piece has the fewest places and edges.
-    fn easiest_first(&self, piece: Region) -> Vec<Vec<Region>> {
+    fn easiest_first(&self, piece: Region) -> Result<Vec<Vec<Region>>, Stop> {
         let difficulty = |&piece: &Region| -> u32 {
             narrowest!(piece, self.rules.degrees(piece).map(|degree| 2 + degree).sum())
         };
         let ranked = |option: Vec<Region>| (option.first().map_or(0, difficulty), option);
-        let mut options: Vec<_> = self.rules.options(piece).map(ranked).collect();
+        let mut options = Vec::new();
+        for (count, option) in (0..).zip(self.rules.options(piece)) {
+            self.budget.check_at(count)?;
+            options.push(ranked(option));
+        }
         options.sort_unstable();
         options.dedup();
-        options.into_iter().map(|(_, option)| option).collect()
+        Ok(options.into_iter().map(|(_, option)| option).collect())
     }
 
     /// The search gets at most half of the memory, so that the book has room to grow.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::formula::formula;
+use super::formula::{formula, is_path};
 use super::rules::{Region, Rules, narrowest};
 use crate::base::budget::{Budget, Stop};
 use crate::theory::{Fact, Nimber};
@@ -37,11 +37,15 @@ pub fn tasks(
     value: Nimber,
     budget: &Budget,
 ) -> Result<Vec<Task>, Stop> {
+    let pieces = rules.pieces(start);
+    // All that can arise from a path are paths, which have a formula.
+    if pieces.iter().all(|&piece| is_path(rules, piece)) {
+        return Ok(Vec::new());
+    }
     if let Some(pieces) = reachable(rules, start, budget)? {
         let batches = pieces.rchunks(1000).map(|batch| Task::Value(batch.to_vec()));
         return Ok(batches.collect());
     }
-    let pieces = rules.pieces(start);
     if pieces.iter().all(|&piece| formula(rules, piece).value() == Some(Nimber::ZERO)) {
         return Ok(Vec::new());
     }

@@ -1,20 +1,28 @@
 //! The rows and plots of a rule. With one number, they are those of any heap game.
 
-use super::Rule;
 use super::shape::{Numbers, Shape};
+use super::{Rule, State};
+use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::heaps::HeapTable;
 use crate::games::traits::{
-    ExportContext, Exporter, Notation, RankedExporter, Rows, Selection, View,
+    ExportContext, Exporter, Formula, Notation, RankedExporter, Rows, Selection, View,
 };
 use crate::notation::Cell;
 use crate::picture::Picture;
-use crate::theory::{Kind, Nimber};
+use crate::theory::{Heap, Kind, Nimber};
 
 pub fn exporter(rule: &Rule) -> Option<Box<dyn Exporter>> {
     let shape = rule.program().ok()?.shape;
     Some(match shape.numbers() {
-        1 => Box::new(HeapTable { name: rule.to_string(), canonical: rule.canonical() }),
+        1 => {
+            let formula = rule.formula().map(|&formula| {
+                Box::new(move |Heap(heap), budget: &Budget| {
+                    formula.fact(&State([heap.cast_signed()][..].into()), budget)
+                }) as _
+            });
+            Box::new(HeapTable { name: rule.to_string(), canonical: rule.canonical(), formula })
+        }
         _ => Box::new(StateExporter { shape, by_rank: RankedExporter::new(rule)? }),
     })
 }

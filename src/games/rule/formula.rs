@@ -10,9 +10,9 @@ use crate::base::error::Result;
 use crate::games::traits::{Formula, Reason, Visit};
 use crate::theory::{Fact, Nimber};
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Fraction {
-    /// K, which is at least 2.
+    /// K, which is 1 in Nim.
     parts: u64,
 }
 
@@ -22,11 +22,12 @@ impl Fraction {
         let [Step::For(1, Sequence::Range(Expression::Number(1), most))] = &clause.steps[..] else {
             return None;
         };
-        let [Expression::Variable(0), parts] = most.operands_of(Binary::Divide)? else {
-            return None;
+        let parts = match most.operands_of(Binary::Divide) {
+            Some([Expression::Variable(0), parts]) => parts.constant()?,
+            _ => (*most == Expression::Variable(0)).then_some(1)?,
         };
         let takes = Expression::Binary(Binary::Subtract, [0, 1].map(Expression::Variable).into());
-        let parts = parts.constant().filter(|&parts| parts > 1)?.cast_unsigned();
+        let parts = u64::try_from(parts).ok().filter(|&parts| parts > 0)?;
         (clause.required.is_empty() && clause.result == [takes]).then_some(Self { parts })
     }
 

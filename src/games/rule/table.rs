@@ -49,7 +49,11 @@ impl Ranking<Rule> for Program {
     }
 
     fn unrank(&self, rank: Index) -> State {
-        State(self.shape.unrank(rank as Rank)[..].into())
+        // A formula is asked about heaps past every table.
+        match self.shape.numbers() {
+            1 => State([rank.cast_signed()][..].into()),
+            _ => State(self.shape.unrank(rank as Rank)[..].into()),
+        }
     }
 
     fn key(&self, state: &State) -> Vec<u64> {

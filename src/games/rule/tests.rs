@@ -142,7 +142,7 @@ proptest! {
     }
 
     #[test]
-    fn the_formula_agrees_with_the_table(parts in 2..12_i64, heap in 0..600_i64, target in 0..40_u64) {
+    fn the_formula_agrees_with_the_table(parts in 1..12_i64, heap in 0..600_i64, target in 0..40_u64) {
         let rule = Rule::of_text(&format!("n -> n - k for k in 1..n/{parts}")).unwrap();
         let (formula, budget, state) = (rule.formula().unwrap(), Budget::unlimited(), State([heap][..].into()));
         let mut solver = Solver::new(rule.program().unwrap());

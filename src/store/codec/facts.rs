@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::bits::{Bits, Wide};
 
 type Set = Wide<8>;
-type Words = [u64; 8];
+type SetWords = [u64; 8];
 
 /// What a section of a table is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ enum Payload {
     Header(SectionSubject<u128>, Vec<(u8, u128)>),
     /// Each set is written as the step up from the one before.
     Facts(u8, Vec<(u128, u128)>),
-    WideHeader(SectionSubject<Words>, Vec<(u8, Words)>),
-    WideFacts(u8, Vec<(Words, u128)>),
+    WideHeader(SectionSubject<SetWords>, Vec<(u8, SetWords)>),
+    WideFacts(u8, Vec<(SetWords, u128)>),
 }
 
 fn convert<K, S, T>(pairs: Vec<(K, S)>, set: fn(S) -> T) -> Vec<(K, T)> {

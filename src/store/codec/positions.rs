@@ -10,7 +10,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::bits::{self, Packed};
-use crate::games::chomp::Rank;
+use crate::theory::Index as Rank;
 
 /// Two such blocks just fill a page of the file.
 const BLOCK_BITS: u64 = 15_920;

@@ -12,6 +12,8 @@ use std::sync::Mutex;
 use rusqlite::types::ValueRef;
 
 pub use self::interval::Interval;
+#[cfg(feature = "cli")]
+pub use self::native::allocate_on_demand;
 pub use self::statement::Statement;
 use crate::base::error::{Error, Result};
 use crate::base::threads::locked;

@@ -86,11 +86,13 @@ impl Statement {
             let names = Relation::ALL.map(Relation::name);
             flag.store(connection.query_row(shadowed, names, |row| row.get(0))?, Ordering::Relaxed);
             connection.authorizer(Some(move |asked: AuthContext<'_>| {
-                if let AuthAction::Read { table_name, .. } = asked.action
-                    && !names.iter().any(|name| name.eq_ignore_ascii_case(table_name))
-                {
-                    flag.store(true, Ordering::Relaxed);
-                }
+                let reads_file = match asked.action {
+                    AuthAction::Read { table_name, .. } => {
+                        !names.iter().any(|name| name.eq_ignore_ascii_case(table_name))
+                    }
+                    action => matches!(action, AuthAction::Pragma { .. }),
+                };
+                flag.fetch_or(reads_file, Ordering::Relaxed);
                 if only_reads(asked.action) { Authorization::Allow } else { Authorization::Deny }
             }))
         };

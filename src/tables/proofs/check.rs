@@ -35,9 +35,13 @@ pub fn check_proofs(game: &Placement, stored: &Stored, budget: &Budget) -> Resul
         let book = section.book(stored, budget)?;
         for facts in book.sorted().chunks(256) {
             budget.check()?;
-            let follows =
-                |&(piece, fact): &_| rules.is_piece(piece) && book.implies(&rules, piece, fact);
+            let follows = |&(piece, fact): &_| {
+                budget.check_limits().is_ok()
+                    && rules.is_piece(piece)
+                    && book.implies(&rules, piece, fact)
+            };
             if !threads::run(|| facts.par_iter().all(follows)) {
+                budget.check_limits()?;
                 return Err(
                     section.damage(stored, "a fact does not follow from those of its options")
                 );

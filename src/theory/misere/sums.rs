@@ -33,6 +33,7 @@ impl<G: ImpartialGame> Sums<G> {
     pub fn new(game: G) -> Self {
         let (sums, options, of_components, totals, bytes) = Default::default();
         let mut all = Self { parts: Parts::new(game), sums, options, of_components, totals, bytes };
+        all.parts.meter.renew(&Budget::endless());
         all.number(&[]);
         all
     }
@@ -72,7 +73,7 @@ impl<G: ImpartialGame> Sums<G> {
 
     #[cold]
     fn learn(&mut self, component: G::Position) -> NumberedSum {
-        let parts = self.parts.start(std::slice::from_ref(&component), &Budget::unlimited());
+        let parts = self.parts.start(std::slice::from_ref(&component), &Budget::endless());
         let sum = self.number(&parts.expect(UNLIMITED));
         self.of_components.insert(component, sum);
         sum

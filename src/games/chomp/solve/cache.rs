@@ -6,12 +6,13 @@
 //! clock algorithm (F. Corbató, "A paging experiment with the Multics system", 1968).
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::slot_lists::SlotLists;
 use super::tiling::{TileIndex, Tiling};
 use crate::base::budget::Budget;
 use crate::base::error::Result;
+use crate::base::threads::locked;
 use crate::games::traits::SharedKnown;
 
 /// What the cache takes for each tile of the box, whether or not it holds it.
@@ -39,10 +40,6 @@ pub struct TileCache<'a> {
     known: Mutex<SharedKnown>,
 }
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> TileCache<'a> {
     pub fn new(tiling: &'a Tiling<'a>, capacity: usize, known: SharedKnown) -> Self {
         let entries = (0..tiling.count()).map(|_| Mutex::default()).collect();
@@ -51,32 +48,32 @@ impl<'a> TileCache<'a> {
 
     /// Reads from this prefix from now on, if it is longer.
     pub fn extend_known(&self, longer: SharedKnown) {
-        let mut known = lock(&self.known);
+        let mut known = locked(&self.known);
         if longer.end() > known.end() {
             *known = longer;
         }
     }
 
     pub fn insert(&self, index: TileIndex, lists: SlotLists) -> Arc<SlotLists> {
-        self.fill(index, &mut lock(&self.entries[index]), lists)
+        self.fill(index, &mut locked(&self.entries[index]), lists)
     }
 
     /// A finished tile.
     pub fn get(&self, index: TileIndex, budget: &Budget) -> Result<Arc<SlotLists>> {
         // The entry stays locked while it is read, so that two threads do not both read it.
-        let mut entry = lock(&self.entries[index]);
+        let mut entry = locked(&self.entries[index]);
         if let Some(lists) = entry.lists.clone() {
             entry.was_used = true;
             return Ok(lists);
         }
         budget.check()?;
-        let known = lock(&self.known).clone();
+        let known = locked(&self.known).clone();
         let lists = self.tiling.read(&self.tiling.tile(index), &*known)?;
         Ok(self.fill(index, &mut entry, lists))
     }
 
     fn fill(&self, index: TileIndex, entry: &mut Entry, lists: SlotLists) -> Arc<SlotLists> {
-        let mut clock = lock(&self.clock);
+        let mut clock = locked(&self.clock);
         clock.bytes += lists.bytes();
         self.evict(&mut clock);
         clock.ring.push_back(index);

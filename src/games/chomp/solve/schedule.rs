@@ -9,14 +9,14 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use fearless_simd::Level;
 
-use super::cache::{TileCache, lock};
+use super::cache::TileCache;
 use super::slot_lists::SlotLists;
 use super::tiles::TileSolver;
 use super::tiling::{TileIndex, Tiling};
 use super::window::Window;
 use crate::base::budget::Budget;
 use crate::base::error::{Error, Result};
-use crate::base::threads;
+use crate::base::threads::{self, locked};
 use crate::games::chomp::Rank;
 use crate::games::traits::{SharedKnown, Sink};
 use crate::theory::Kind;
@@ -98,7 +98,7 @@ pub fn solve(
             if helpers == 0 { Role::Both } else { Role::Reporter },
         );
     });
-    lock(&schedule.state).failure.take().map_or(Ok(()), Err)
+    locked(&schedule.state).failure.take().map_or(Ok(()), Err)
 }
 
 impl Schedule<'_> {
@@ -123,7 +123,7 @@ impl Schedule<'_> {
 
     /// Waits for a task. Finished tiles are reported even after a stop, so that they are saved.
     fn next_task(&self, role: Role) -> Option<Task> {
-        let mut state = lock(&self.state);
+        let mut state = locked(&self.state);
         loop {
             if role != Role::Helper
                 && let Some((index, lists)) = state.window.pop_finished(self.tiling)
@@ -155,7 +155,7 @@ impl Schedule<'_> {
         match solver.solve(&self.tiling.tile(index), &self.cache, self.budget) {
             Ok(lists) => {
                 let lists = self.cache.insert(index, lists);
-                let mut state = lock(&self.state);
+                let mut state = locked(&self.state);
                 state.window.finish(index, lists);
                 self.wake_others(&state);
             }
@@ -179,7 +179,7 @@ impl Schedule<'_> {
     }
 
     fn fail(&self, error: Error) {
-        let mut state = lock(&self.state);
+        let mut state = locked(&self.state);
         // A real error matters more than a limit that ran out at the same time.
         if matches!(state.failure, None | Some(Error::Stopped(_))) {
             state.failure = Some(error);

@@ -7,32 +7,9 @@ use crate::base::bits::Bits;
 /// How many options are split at once, so that the compiler can use vector instructions.
 pub const LANES: usize = 8;
 
-/// The ground on which a game is played. A position is the set of its free places, a move removes
-/// some of them, and a *piece* is a connected position.
-///
-/// The defaults suit an arena that has no symmetries and no shortcuts.
-pub trait Arena: Send + Sync {
+/// Which sets of places are the same game. The defaults suit a game whose pieces never move.
+pub trait Symmetries {
     type Set: Bits;
-
-    /// Calls `visit` with the places that each move leaves.
-    fn options(&self, piece: Self::Set, visit: impl FnMut(Self::Set));
-
-    /// The piece that holds the first place of the set. The empty set gives itself.
-    fn first_piece(&self, set: Self::Set) -> Self::Set;
-
-    /// Replaces each set with its first piece.
-    #[inline(always)]
-    fn first_pieces(&self, sets: &mut [Self::Set; LANES]) {
-        for set in sets {
-            *set = self.first_piece(*set);
-        }
-    }
-
-    /// A subset and a Nim heap whose sum has the value of `set`.
-    #[inline(always)]
-    fn simplify(&self, set: Self::Set) -> (Self::Set, u32) {
-        (set, 0)
-    }
 
     /// Sets with the same canonical form are the same game. The set is not empty.
     fn canonical(&self, set: Self::Set) -> Self::Set;
@@ -57,6 +34,32 @@ pub trait Arena: Send + Sync {
     /// Calls `visit` with the aligned form of each mirror image of the piece.
     fn orientations(&self, piece: Self::Set, mut visit: impl FnMut(Self::Set)) {
         visit(piece);
+    }
+}
+
+/// The ground on which a game is played. A position is the set of its free places, a move removes
+/// some of them, and a *piece* is a connected position.
+///
+/// The defaults suit an arena that has no shortcuts.
+pub trait Arena: Symmetries + Send + Sync {
+    /// Calls `visit` with the places that each move leaves.
+    fn options(&self, piece: Self::Set, visit: impl FnMut(Self::Set));
+
+    /// The piece that holds the first place of the set. The empty set gives itself.
+    fn first_piece(&self, set: Self::Set) -> Self::Set;
+
+    /// Replaces each set with its first piece.
+    #[inline(always)]
+    fn first_pieces(&self, sets: &mut [Self::Set; LANES]) {
+        for set in sets {
+            *set = self.first_piece(*set);
+        }
+    }
+
+    /// A subset and a Nim heap whose sum has the value of `set`.
+    #[inline(always)]
+    fn simplify(&self, set: Self::Set) -> (Self::Set, u32) {
+        (set, 0)
     }
 
     /// Whether the piece is mostly searched sooner than it is looked up, so that it gets no key.

@@ -3,7 +3,7 @@
 //! Each automorphism that is found lets the search treat more pieces alike. One that is missed
 //! costs only time, so the work is limited.
 
-use crate::base::bits::Bits;
+use crate::base::bits::{Bits, Words};
 use crate::games::placement::Places;
 use crate::games::placement::graph::Graph;
 

@@ -7,12 +7,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::candidates::Candidates;
-use super::table::filled;
+use super::table::{ODD, filled};
 use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop};
 
 const VALUE_BITS: u32 = 5;
-const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// It holds the pieces that fit in one word. Such a piece times an odd number still says which
 /// piece it is. The high bits of that choose a word, which holds the others above the value.

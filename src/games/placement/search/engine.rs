@@ -94,9 +94,9 @@ impl<A: Arena> Engine<A> {
     /// Grows the table if that is due, and returns the number of entries at which it is next due.
     fn make_room(&mut self, budget: &Budget) -> Result<u64, Stop> {
         while self.entries.load(Relaxed) >= self.table.slots() / 2 {
-            // The old table and the new one are both in memory while the entries move.
+            // The old table and the new one are both in memory while the entries move, and what the
+            // arena holds grows with them.
             let bytes = self.table.bytes();
-            // What the arena holds grows with the table.
             let free =
                 budget.memory().0.saturating_sub(self.memory().0 + 4 * self.arena.memory().0);
             let wanted = (bytes * GROWTH).min(free - free / TABLE_TO_CACHE);
@@ -132,7 +132,7 @@ impl<A: Arena> Engine<A> {
         job: &(impl Fn(&mut Worker<'_, A>) -> Result<T, Halt> + Sync),
     ) -> Option<Result<T, Stop>> {
         let Self { arena, table, cache, claims, entries } = self;
-        let (is_shared, is_over) = (threads > 1, AtomicBool::new(false));
+        let is_over = AtomicBool::new(false);
         let round = Round {
             arena,
             table,
@@ -142,7 +142,7 @@ impl<A: Arena> Engine<A> {
             entries,
             entry_limit,
             vectors: vectors::level(),
-            is_shared,
+            threads,
             is_over,
         };
         let result = OnceLock::new();
@@ -154,7 +154,7 @@ impl<A: Arena> Engine<A> {
             }
             round.is_over.store(true, Relaxed);
         };
-        if is_shared {
+        if threads > 1 {
             threads::run(|| {
                 rayon::in_place_scope(|scope| {
                     (1..threads).for_each(|_| scope.spawn(|_| work()));

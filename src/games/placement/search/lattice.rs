@@ -5,7 +5,7 @@
 //! shifted down to bit 0.
 
 use super::super::rules::Rule;
-use super::arena::{Arena, LANES};
+use super::arena::{Arena, LANES, Symmetries};
 use super::frame::Frame;
 use super::images::Images;
 use crate::base::bits::Bits;
@@ -97,9 +97,44 @@ impl<B: Bits> Lattice<B> {
     }
 }
 
-impl<B: Bits> Arena for Lattice<B> {
+impl<B: Bits> Symmetries for Lattice<B> {
     type Set = B;
 
+    #[inline(always)]
+    fn key(&self, piece: B) -> B {
+        let upright @ [same, half_turned, ..] = self.upright.of(piece);
+        if same == half_turned && !self.has_centre(same) {
+            B::EMPTY
+        } else {
+            self.least_image(piece, upright)
+        }
+    }
+
+    #[inline(always)]
+    fn canonical(&self, set: B) -> B {
+        self.least_image(set, self.upright.of(set))
+    }
+
+    fn piece_of(&self, key: B) -> B {
+        let mut shifts = (0..self.stride).map(|shift| key << shift);
+        shifts.find(|&piece| (piece & !self.squares).is_empty()).expect("a key is a shifted piece")
+    }
+
+    #[inline(always)]
+    fn aligned(&self, set: B) -> B {
+        set >> (set.first() % B::CAPACITY)
+    }
+
+    #[inline(always)]
+    fn orientations(&self, piece: B, mut visit: impl FnMut(B)) {
+        self.upright.of(piece).into_iter().for_each(&mut visit);
+        if let Some(turned) = self.turned_images(piece) {
+            turned.into_iter().for_each(visit);
+        }
+    }
+}
+
+impl<B: Bits> Arena for Lattice<B> {
     #[inline(always)]
     fn options(&self, piece: B, mut visit: impl FnMut(B)) {
         match self.rule {
@@ -153,39 +188,6 @@ impl<B: Bits> Arena for Lattice<B> {
         match self.rule {
             Rule::Arc => (self.without_spare_dead_ends(joined), 0),
             Rule::Node => (joined, (set ^ joined).count() % 2),
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self, piece: B) -> B {
-        let upright @ [same, half_turned, ..] = self.upright.of(piece);
-        if same == half_turned && !self.has_centre(same) {
-            B::EMPTY
-        } else {
-            self.least_image(piece, upright)
-        }
-    }
-
-    #[inline(always)]
-    fn canonical(&self, set: B) -> B {
-        self.least_image(set, self.upright.of(set))
-    }
-
-    fn piece_of(&self, key: B) -> B {
-        let mut shifts = (0..self.stride).map(|shift| key << shift);
-        shifts.find(|&piece| (piece & !self.squares).is_empty()).expect("a key is a shifted piece")
-    }
-
-    #[inline(always)]
-    fn aligned(&self, set: B) -> B {
-        set >> (set.first() % B::CAPACITY)
-    }
-
-    #[inline(always)]
-    fn orientations(&self, piece: B, mut visit: impl FnMut(B)) {
-        self.upright.of(piece).into_iter().for_each(&mut visit);
-        if let Some(turned) = self.turned_images(piece) {
-            turned.into_iter().for_each(visit);
         }
     }
 

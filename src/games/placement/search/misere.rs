@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex};
 use bytesize::ByteSize;
 use smallvec::SmallVec;
 
-use super::arena::{Arena, LANES};
+use super::arena::{Arena, LANES, Symmetries};
 use crate::base::bits::Bits;
 use crate::base::threads::locked;
 use crate::theory::ImpartialGame;
@@ -83,9 +83,36 @@ impl<A: Arena<Set = u64>> MisereArena<A> {
     }
 }
 
-impl<A: Arena<Set = u64>> Arena for MisereArena<A> {
+impl<A: Arena<Set = u64>> Symmetries for MisereArena<A> {
     type Set = u128;
 
+    #[inline(always)]
+    fn canonical(&self, position: u128) -> u128 {
+        match self.places(position) {
+            0 => position,
+            places => self.with_places(position, self.board.canonical(places)),
+        }
+    }
+
+    fn piece_of(&self, key: u128) -> u128 {
+        self.with_places(key, self.board.piece_of(self.places(key)))
+    }
+
+    #[inline(always)]
+    fn aligned(&self, position: u128) -> u128 {
+        self.with_places(position, self.board.aligned(self.places(position)))
+    }
+
+    #[inline(always)]
+    fn orientations(&self, position: u128, mut visit: impl FnMut(u128)) {
+        match self.places(position) {
+            0 => visit(position),
+            places => self.board.orientations(places, |it| visit(self.with_places(position, it))),
+        }
+    }
+}
+
+impl<A: Arena<Set = u64>> Arena for MisereArena<A> {
     #[inline(always)]
     fn options(&self, position: u128, mut visit: impl FnMut(u128)) {
         let (board, places, number) =
@@ -125,31 +152,6 @@ impl<A: Arena<Set = u64>> Arena for MisereArena<A> {
     fn simplify(&self, option: u128) -> (u128, u32) {
         let position = option & !ODD;
         (position, u32::from((option != position) != (position == 0)))
-    }
-
-    #[inline(always)]
-    fn canonical(&self, position: u128) -> u128 {
-        match self.places(position) {
-            0 => position,
-            places => self.with_places(position, self.board.canonical(places)),
-        }
-    }
-
-    fn piece_of(&self, key: u128) -> u128 {
-        self.with_places(key, self.board.piece_of(self.places(key)))
-    }
-
-    #[inline(always)]
-    fn aligned(&self, position: u128) -> u128 {
-        self.with_places(position, self.board.aligned(self.places(position)))
-    }
-
-    #[inline(always)]
-    fn orientations(&self, position: u128, mut visit: impl FnMut(u128)) {
-        match self.places(position) {
-            0 => visit(position),
-            places => self.board.orientations(places, |it| visit(self.with_places(position, it))),
-        }
     }
 
     #[inline(always)]

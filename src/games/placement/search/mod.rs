@@ -101,12 +101,12 @@ impl NimberSearch {
 }
 
 /// The same for misère play.
-pub struct MisereSearch {
+pub struct MisereValueSearch {
     rules: Rules,
     current: Option<Site>,
 }
 
-impl MisereSearch {
+impl MisereValueSearch {
     pub fn new(rules: Rules) -> Self {
         Self { rules, current: None }
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::arena::Arena;
+use super::arena::{Arena, Symmetries};
 use super::automorphisms::automorphisms;
 use super::images::union;
 use crate::base::bits::Bits;
@@ -47,9 +47,28 @@ impl<B: Bits> Network<B> {
     }
 }
 
-impl<B: Bits> Arena for Network<B> {
+impl<B: Bits> Symmetries for Network<B> {
     type Set = B;
 
+    #[inline(always)]
+    fn canonical(&self, piece: B) -> B {
+        let mut least = self.graph.canonical(piece);
+        if piece.count() >= self.least_mapped {
+            for images in &self.images {
+                let mut mapped = [B::EMPTY; 4];
+                for vertex in piece.members() {
+                    mapped = union(mapped, images[vertex as usize]);
+                }
+                for image in mapped {
+                    least = least.min(self.graph.canonical(image));
+                }
+            }
+        }
+        least
+    }
+}
+
+impl<B: Bits> Arena for Network<B> {
     #[inline(always)]
     fn options(&self, piece: B, mut visit: impl FnMut(B)) {
         let mut later = piece;
@@ -76,23 +95,6 @@ impl<B: Bits> Arena for Network<B> {
             (frontier, unreached) = (frontier.without_first() | reached, unreached ^ reached);
         }
         set ^ unreached
-    }
-
-    #[inline(always)]
-    fn canonical(&self, piece: B) -> B {
-        let mut least = self.graph.canonical(piece);
-        if piece.count() >= self.least_mapped {
-            for images in &self.images {
-                let mut mapped = [B::EMPTY; 4];
-                for vertex in piece.members() {
-                    mapped = union(mapped, images[vertex as usize]);
-                }
-                for image in mapped {
-                    least = least.min(self.graph.canonical(image));
-                }
-            }
-        }
-        least
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ pub struct Round<'a, A: Arena> {
     /// The round ends at this many entries.
     pub entry_limit: u64,
     pub vectors: Level,
-    pub is_shared: bool,
+    pub threads: usize,
     pub is_over: AtomicBool,
 }
 

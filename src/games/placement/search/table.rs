@@ -13,6 +13,8 @@ use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Stop};
 use crate::base::{huge_pages, vectors};
 
+/// 2^64 over the golden ratio, which mixes the bits of what it multiplies.
+pub const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 const WAYS: usize = 4;
 /// One step of the version, which is the high half of a slot's state.
 const VERSION_STEP: u64 = 1 << 32;
@@ -151,7 +153,6 @@ impl<B: Bits> Table<B> {
 /// Only chooses where to look. The high bits are the well-mixed ones.
 #[inline(always)]
 pub fn hash(key: impl Bits) -> u64 {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed =
         key.words().fold(0, |mixed: u64, word| (mixed.rotate_left(29) ^ word).wrapping_mul(ODD));
     (mixed ^ mixed >> 32).wrapping_mul(ODD)

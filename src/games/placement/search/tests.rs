@@ -1,4 +1,4 @@
-use super::arena::Arena;
+use super::arena::{Arena, Symmetries};
 use super::candidates::Candidates;
 use super::engine::{Engine, Solve};
 use super::table::{Table, hash};
@@ -9,18 +9,20 @@ use crate::games::placement::Places;
 /// A Nim heap, as that many low bits. Its values outgrow the candidates of the table.
 struct Nim;
 
-impl Arena for Nim {
+impl Symmetries for Nim {
     type Set = u64;
 
+    fn canonical(&self, heap: u64) -> u64 {
+        heap
+    }
+}
+
+impl Arena for Nim {
     fn options(&self, heap: u64, visit: impl FnMut(u64)) {
         (1..=heap.count_ones()).map(|take| heap >> take).for_each(visit);
     }
 
     fn first_piece(&self, heap: u64) -> u64 {
-        heap
-    }
-
-    fn canonical(&self, heap: u64) -> u64 {
         heap
     }
 

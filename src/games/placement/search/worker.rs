@@ -21,6 +21,8 @@ const SHARED_SIZE: u32 = 18;
 
 /// A tiny piece that takes more steps than this is split and searched like any other.
 const TINY_STEPS: usize = 1 << 12;
+/// A thread may have only 2 MiB of stack. No search that goes this deep has a hope of ending.
+const MOST_STACK: usize = 3 << 19;
 /// Few options have a value from this one on, so seeking one takes long. It is quicker to show that
 /// the piece has some smaller value.
 const LEAST_RARE: u32 = 4;
@@ -42,12 +44,27 @@ pub struct Worker<'a, A: Arena> {
     pub positions: Vec<A::Set>,
     options_since_poll: usize,
     new_entries: u64,
+    stack_start: usize,
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let local = 0_u8;
+    (&raw const local).addr()
 }
 
 impl<'a, A: Arena> Worker<'a, A> {
     pub fn new(round: &'a Round<'a, A>) -> Self {
         let (options, queue, positions) = Default::default();
-        Self { round, options, queue, positions, options_since_poll: 0, new_entries: 0 }
+        Self {
+            round,
+            options,
+            queue,
+            positions,
+            options_since_poll: 0,
+            new_entries: 0,
+            stack_start: stack_address(),
+        }
     }
 
     pub fn value(&mut self, position: A::Set) -> Result<u32, Halt> {
@@ -107,6 +124,9 @@ impl<'a, A: Arena> Worker<'a, A> {
         candidates: Candidates,
         value: u32,
     ) -> Result<Candidates, Halt> {
+        if self.stack_start.abs_diff(stack_address()) > MOST_STACK {
+            return Err(Halt::Stopped(Stop::Memory));
+        }
         with_bit_instructions(
             self.round.vectors,
             #[inline(always)]
@@ -160,7 +180,7 @@ impl<'a, A: Arena> Worker<'a, A> {
             let is_first_turn = queued.contains(&next);
             next += 1;
             let Couple { part, key: part_key, heap, .. } = self.options[entry.index()];
-            let is_equal = if round.is_shared && part.count() >= SHARED_SIZE {
+            let is_equal = if round.threads > 1 && part.count() >= SHARED_SIZE {
                 let found = round.known(key);
                 if !found.contains(target) || found.greatest() == target {
                     return Ok(found);
@@ -197,9 +217,14 @@ impl<'a, A: Arena> Worker<'a, A> {
 
     fn poll(&mut self) -> Result<(), Halt> {
         let round = self.round;
-        self.options_since_poll = 0;
-        let held = round.arena.memory() + ByteSize(round.table.bytes() + round.cache.bytes());
-        round.budget.check().and(round.budget.fits(held)).map_err(Halt::Stopped)?;
+        let polls = std::mem::take(&mut self.options_since_poll) / POLL_INTERVAL;
+        // A large, dense graph has so many options that those on the path take gigabytes.
+        let path =
+            2 * round.threads * (size_of_val(&self.options[..]) + size_of_val(&self.queue[..]));
+        let tables = round.table.bytes() + round.cache.bytes();
+        let held = round.arena.memory() + ByteSize(tables + path as u64);
+        let spent = (0..polls).try_for_each(|_| round.budget.check());
+        spent.and(round.budget.fits(held)).map_err(Halt::Stopped)?;
         let entries = round.entries.fetch_add(std::mem::take(&mut self.new_entries), Relaxed);
         if entries >= round.entry_limit || round.is_over.load(Relaxed) {
             return Err(Halt::RoundOver);

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use super::super::search::MisereSearch;
+use super::super::search::MisereValueSearch;
 use super::*;
 use crate::testing::on_threads;
 use crate::theory::Heap;
@@ -25,7 +25,7 @@ fn plain_misere_value(
     value
 }
 
-fn misere_value(search: &mut MisereSearch, region: Region) -> Option<Nimber> {
+fn misere_value(search: &mut MisereValueSearch, region: Region) -> Option<Nimber> {
     let mut is_lost = |heap| search.is_lost(region, Heap(heap), &Budget::unlimited()).unwrap();
     is_lost(0)?;
     (0..).find(|&heap| is_lost(heap).unwrap()).map(Nimber)
@@ -40,7 +40,8 @@ fn random_positions_have_the_plain_misere_values() {
         let graph = on_graph(rule, order, |a, b| edges[a as usize] >> b & 1 == 1);
         let (rows, columns) = rng.choice([(4, 5), (3, 7), (2, 10), (6, 4), (2, 28)]).unwrap();
         for (rules, whole) in [graph, (on_boards(rule), full_board(rows, columns))] {
-            let (mut search, mut memo) = (MisereSearch::new(rules.clone()), FxHashMap::default());
+            let (mut search, mut memo) =
+                (MisereValueSearch::new(rules.clone()), FxHashMap::default());
             for _ in 0..4 {
                 let places = whole.places.members().filter(|_| rng.u32(..whole.size()) < 17);
                 let region = Region { places: Places::of(places), ..whole };
@@ -64,7 +65,7 @@ fn published_misere_values_of_cram_are_found() {
     for (rows, columns, value) in
         [(3, 10, 0), (3, 11, 0), (3, 12, 1), (4, 9, 1), (5, 7, 1), (6, 6, 1)]
     {
-        let mut search = MisereSearch::new(on_boards(Rule::Arc));
+        let mut search = MisereValueSearch::new(on_boards(Rule::Arc));
         let found = on_threads(2, || misere_value(&mut search, full_board(rows, columns)));
         assert_eq!(found, Some(Nimber(value)), "{rows}x{columns}");
     }

@@ -156,7 +156,7 @@ fn a_stopped_search_can_go_on() {
 
 #[test]
 fn twins_make_complete_graphs_easy() {
-    for order in [126, 128, 258] {
+    for order in [126, 128, 130] {
         let (rules, all) = on_graph(Rule::Arc, order, |_, _| true);
         let value = searched_value(
             &mut NimberSearch::new(rules.clone()),

@@ -46,7 +46,8 @@ pub fn tokens(text: &str) -> Result<Vec<Placed<'_>>> {
             "the rule is longer than the limit of {RULE_BYTES} bytes"
         )));
     }
-    let (mut cursor, mut tokens, mut open_brackets) = (Cursor::new(text), Vec::new(), 0);
+    let (mut cursor, mut tokens, mut open_brackets) =
+        (Cursor::new(text), Vec::<Placed<'_>>::new(), 0);
     let is_line_break = |c| c == '\n' || c == '\r';
     while let Some(first) = cursor.touching() {
         let offset = text.len() - cursor.untrimmed_rest().len();
@@ -64,6 +65,12 @@ pub fn tokens(text: &str) -> Result<Vec<Placed<'_>>> {
         match token {
             Token::Sign("(" | "[" | "{") => open_brackets += 1,
             Token::Sign(")" | "]" | "}") => open_brackets -= 1,
+            // No clause starts with these words, so their line goes on with the one before.
+            Token::Word("for" | "if") => {
+                tokens.pop_if(|&mut (last, at)| {
+                    last == Token::Sign(";") && !text[at..].starts_with(';')
+                });
+            }
             Token::Sign(";") if tokens.last().is_none_or(|(last, _)| *last == token) => continue,
             _ => {}
         }

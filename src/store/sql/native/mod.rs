@@ -1,9 +1,11 @@
-//! The parts of running a statement that rusqlite has no safe interface for.
+//! The parts of SQLite that rusqlite has no safe interface for.
 
-#![allow(unsafe_code, reason = "a virtual table is a C struct, and the heap limit a C call")]
+#![allow(unsafe_code, reason = "a virtual table is a C struct, and memory is set by C calls")]
 
-mod heap_limit;
+mod memory;
 mod tables;
 
-pub use self::heap_limit::HeapLimit;
+pub use self::memory::HeapLimit;
+#[cfg(feature = "cli")]
+pub use self::memory::allocate_on_demand;
 pub use self::tables::register_tables;

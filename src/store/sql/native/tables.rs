@@ -59,14 +59,18 @@ unsafe impl VTab for GameTable {
     ) -> rusqlite::Result<(Cow<'static, CStr>, Self)> {
         let (relation, callbacks) = shared.expect("each module is registered with its relation");
         connection.config(VTabConfig::DirectOnly)?;
+        // SQLite tells by the key which rows two terms of an `OR` have in common.
         let schema = match relation {
             Relation::HeapValues => {
-                c"CREATE TABLE x (of_ruleset HIDDEN, heap INTEGER, value INTEGER)"
+                c"CREATE TABLE x (of_ruleset HIDDEN, heap INTEGER, value INTEGER,
+                  PRIMARY KEY (heap, of_ruleset)) WITHOUT ROWID"
             }
             Relation::PositionValues => {
-                c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT, value INTEGER)"
+                c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID"
             }
-            Relation::PPositions => c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT)",
+            Relation::PPositions => {
+                c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT PRIMARY KEY) WITHOUT ROWID"
+            }
         };
         let (base, callbacks) = (Default::default(), Arc::clone(callbacks));
         Ok((schema.into(), Self { base, relation: *relation, callbacks }))
@@ -124,8 +128,8 @@ unsafe impl VTab for GameTable {
     }
 
     fn open(&self) -> rusqlite::Result<Cursor<'_>> {
-        let (base, ruleset, scan, values, rows, place, rows_before) = Default::default();
-        Ok(Cursor { base, table: self, ruleset, scan, values, rows, place, rows_before })
+        let (base, ruleset, scan, values, rows, place) = Default::default();
+        Ok(Cursor { base, table: self, ruleset, scan, values, rows, place })
     }
 }
 
@@ -155,7 +159,6 @@ struct Cursor<'a> {
     /// The rows that the scan gave last. There are none at its end.
     rows: Vec<ScannedRow>,
     place: usize,
-    rows_before: u64,
 }
 
 impl Cursor<'_> {
@@ -187,7 +190,7 @@ impl Cursor<'_> {
     }
 
     fn read_on(&mut self) -> Result<()> {
-        (self.rows_before, self.place) = (self.rows_before + self.rows.len() as u64, 0);
+        self.place = 0;
         self.rows.clear();
         while self.rows.is_empty()
             && let Some(scan) = &mut self.scan
@@ -239,10 +242,7 @@ unsafe impl VTabCursor for Cursor<'_> {
         }
     }
 
-    /// SQLite tells by it which heaps two ranges under an `OR` have in common.
     fn rowid(&self) -> rusqlite::Result<i64> {
-        let heap =
-            self.rows.get(self.place).filter(|_| self.table.relation == Relation::HeapValues);
-        Ok(heap.map_or(self.rows_before + self.place as u64, |&(heap, _)| heap).cast_signed())
+        Err(rusqlite::Error::InvalidQuery)
     }
 }

@@ -101,6 +101,9 @@ impl<'a> Parser<'a> {
     fn clause(&mut self, shape: &mut Option<Shape>) -> Result<Clause> {
         let start = self.next;
         self.names.clear();
+        if self.is_at("rule") && self.tokens[start + 1].0 == Token::Sign("(") {
+            return self.refuse(start, "expected the clauses alone, without `rule( )` around them");
+        }
         let (own_shape, required) = self.pattern()?;
         let shape = *shape.get_or_insert(own_shape);
         if own_shape != shape {

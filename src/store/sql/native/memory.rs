@@ -1,4 +1,4 @@
-//! Keeping SQLite's own memory within a limit.
+//! SQLite's own memory: keeping it within a limit, and taking it only when it is needed.
 
 use std::sync::Mutex;
 
@@ -37,4 +37,19 @@ fn change_total(change: i64) {
     *total += change;
     // SAFETY: any thread may call it with any number. 0 means no limit.
     unsafe { ffi::sqlite3_hard_heap_limit64(*total) };
+}
+
+/// By default each connection first touches dozens of pages, which is a tenth of the time of a
+/// process that makes one lookup. No other thread may be using SQLite, and once one has, this does
+/// nothing.
+#[cfg(feature = "cli")]
+pub fn allocate_on_demand() {
+    use std::ffi::{c_int, c_void};
+    let (no_buffer, none) = (std::ptr::null_mut::<c_void>(), 0 as c_int);
+    let (slot_bytes, slots): (c_int, c_int) = (1200, 12);
+    // SAFETY: these are the arguments that the two options take.
+    unsafe {
+        ffi::sqlite3_config(ffi::SQLITE_CONFIG_PAGECACHE, no_buffer, none, none);
+        ffi::sqlite3_config(ffi::SQLITE_CONFIG_LOOKASIDE, slot_bytes, slots);
+    }
 }
