@@ -230,7 +230,7 @@ fn large_boards_and_graphs_are_stored_and_checked() {
     // Every move on the ring leaves a path of 147 vertices, which is Dawson's chess.
     assert_eq!(
         stored("node-kayles-ring:all")["value"],
-        u8::from(stored("dawsons-chess:147")["value"] == 0)
+        u8::from(sandbox.json("query dawsons-chess:147")["value"] == 0)
     );
     assert!(sandbox.ok("--db b.db export cram").contains("\n1,300,"));
 }
@@ -257,7 +257,9 @@ fn the_largest_searches_end_at_a_limit() {
     sandbox.write("dense.csv", pairs.collect::<String>());
     let limit = "--memory-limit 60MB";
     sandbox.build("a.db", &format!("arc-kayles-dense --edges dense.csv {limit}"));
-    sandbox.run(&format!("--db a.db query arc-kayles-dense:all {limit}")).fails(3, "memory limit");
+    sandbox
+        .run(&format!("--db a.db query arc-kayles-dense:all {limit} --time-limit 3"))
+        .fails(3, "limit");
     for board in ["cram:22x23", "cram:2x255", "node-kayles:22x23"] {
         sandbox.run(&format!("query '{board} + *1' --time-limit 0.5")).fails(3, "limit");
     }

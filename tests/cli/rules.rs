@@ -68,8 +68,10 @@ fn a_rule_answers_as_the_built_in_game_does() {
     sandbox.build("a.db", &format!("'{kayles}' 'sub(1..n/2)' --to 90"));
     sandbox.ok(&format!("--db a.db compare '{kayles}' kayles.csv"));
     sandbox.run("--db a.db compare 'sub(1..n/2)' kayles.csv").fails(1, "");
-    assert!(sandbox.ok(&format!("plot '{kayles}' --to 90")).contains("<svg"));
-    assert!(sandbox.ok(&format!("plot 'rule({NO_REPEAT})' --to 9")).contains("<svg"));
+    for plotted in [format!("'{kayles}' --to 90"), format!("'rule({NO_REPEAT})' --to 9")] {
+        sandbox.ok(&format!("plot {plotted} -o plot.svg"));
+        assert!(String::from_utf8(sandbox.read("plot.svg")).unwrap().contains("<svg"));
+    }
 }
 
 #[test]

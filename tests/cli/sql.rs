@@ -259,7 +259,7 @@ fn a_scan_of_the_games_alone_does_not_hold_up_a_build() {
         let visited = rows.for_each(&[], |_| {
             let mut job = Job::default();
             job.time_limit =
-                Some(std::time::Duration::from_secs(if game == "0.07" { 600 } else { 1 }));
+                Some(std::time::Duration::from_secs(if game == "0.07" { 60 } else { 1 }));
             built.get_or_insert_with(|| {
                 database.build(&[Build::new(game, "9").unwrap()], &mut job).is_ok()
             });

@@ -149,7 +149,7 @@ fn openings(
     rows: Rows<'_>,
 ) -> Result<()> {
     let ranking = ranking_of(board_of(table.bound())?)?;
-    let bites = FirstBites::find(within.landscape(), table, &ranking, context.live)?;
+    let bites = FirstBites::find(within.landscape(), table, &ranking, context.streaming)?;
     context.progress.begin("exporting", 0, within.rows * within.columns);
     let boards = (1..=within.rows)
         .flat_map(|rows| (1..=within.columns).map(move |columns| Board::new(rows, columns)));

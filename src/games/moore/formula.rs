@@ -233,10 +233,8 @@ mod tests {
         for (k, code) in (1..=3).cartesian_product(0..256_u64) {
             let (rules, heaps) = (Moore { k }, (0..4).map(|heap| code >> (2 * heap) & 3).collect());
             let fact = rules.fact(&heaps, &Budget::unlimited()).unwrap();
-            assert_eq!(
-                fact,
-                plain.value(&Component::Moore(rules, heaps)).unwrap().outcome().into()
-            );
+            let value = plain.value(&Component::Moore(rules, heaps)).unwrap();
+            assert_eq!(fact, if k == 1 { Fact::Is(value) } else { value.outcome().into() });
         }
     }
 

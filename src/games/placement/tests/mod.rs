@@ -4,17 +4,18 @@ mod misere;
 mod proofs;
 mod values;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::Places;
 use super::graph::Graph;
 use super::grid::Grid;
 use super::rules::{Region, Rule, Rules};
 use super::search::NimberSearch;
 use super::state::Sides;
+use super::{PLACES, Places};
 use crate::base::bits::Bits;
 use crate::base::budget::{Budget, Limits};
 use crate::theory::{ImpartialGame, Nimber, Solver};
@@ -22,54 +23,57 @@ use crate::theory::{ImpartialGame, Nimber, Solver};
 const RULES: [Rule; 2] = [Rule::Arc, Rule::Node];
 
 /// A position is a list of places.
-struct Definition<F> {
+struct Definition {
     rule: Rule,
-    touch: F,
+    neighbours: BTreeMap<u32, Vec<u32>>,
 }
 
-impl<F: Fn(u32, u32) -> bool> Definition<F> {
-    fn split(&self, mut rest: Vec<u32>) -> Vec<Vec<u32>> {
+impl Definition {
+    /// The connected parts of what is left.
+    fn without(&self, places: &[u32], removed: &[u32]) -> Vec<Vec<u32>> {
+        let mut is_left = [false; PLACES as usize];
+        places.iter().for_each(|place| is_left[*place as usize] = !removed.contains(place));
+        let mut take = |place: &u32| std::mem::take(&mut is_left[*place as usize]);
         let mut parts = Vec::new();
-        while let Some(first) = rest.pop() {
-            let mut part = vec![first];
-            while let Some(at) = rest.iter().position(|&a| part.iter().any(|&b| (self.touch)(a, b)))
-            {
-                part.push(rest.remove(at));
+        for first in places {
+            let (mut part, mut open) = (Vec::new(), Vec::from_iter(take(first).then_some(*first)));
+            while let Some(place) = open.pop() {
+                part.push(place);
+                open.extend(self.neighbours[&place].iter().copied().filter(&mut take));
             }
             part.sort_unstable();
-            parts.push(part);
+            parts.extend((!part.is_empty()).then_some(part));
         }
         parts
     }
 }
 
-impl<F: Fn(u32, u32) -> bool> ImpartialGame for Definition<F> {
+impl ImpartialGame for Definition {
     type Position = Vec<u32>;
 
     fn options(&self, places: &Vec<u32>) -> impl Iterator<Item = Vec<Vec<u32>>> {
         let mut options = Vec::new();
         for &a in places {
-            let touching = places.iter().copied().filter(|&b| (self.touch)(a, b));
+            let touching = self.neighbours[&a].iter().copied().filter(|b| places.contains(b));
             let removals: Vec<Vec<u32>> = match self.rule {
                 Rule::Arc => touching.filter(|&b| a < b).map(|b| vec![a, b]).collect(),
                 Rule::Node => vec![touching.chain([a]).collect()],
             };
-            for removed in removals {
-                let left = places.iter().copied().filter(|place| !removed.contains(place));
-                options.push(self.split(left.collect()));
-            }
+            options.extend(removals.iter().map(|removed| self.without(places, removed)));
         }
         options.into_iter()
     }
 }
 
-fn definition(rules: &Rules, region: Region) -> impl ImpartialGame<Position = Vec<u32>> {
+fn definition(rules: &Rules, region: Region) -> Definition {
     let columns = u32::from(region.columns);
-    let touch = move |a: u32, b: u32| match &rules.graph {
+    let touch = |a: u32, b: u32| match &rules.graph {
         Some(graph) => graph.neighbours_of(a).contains(b),
         None => (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns) == 1,
     };
-    Definition { rule: rules.rule, touch }
+    let places = || region.places.members();
+    let neighbours = places().map(|a| (a, places().filter(|&b| touch(a, b)).collect()));
+    Definition { rule: rules.rule, neighbours: neighbours.collect() }
 }
 
 fn plain_value(rules: &Rules, region: Region) -> Nimber {

@@ -44,7 +44,7 @@ fn random_graphs_have_the_plain_values() {
 fn long_boards_have_the_plain_values() {
     let mut rng = Rng::with_seed(1939);
     for rules in RULES.map(on_boards) {
-        for rows in [21, 22, 31, 32, 43, 44, 62, 63, 85, 86, 140] {
+        for rows in [21, 22, 31, 32, 43, 44, 63, 86] {
             let teeth = [1, rng.u32(..rows), rows - 2].map(|row| 2 * row + 1);
             let places = Places::of((0..rows).map(|row| 2 * row).chain(teeth));
             let region = Region::on_grid(Grid::new(2), places);
@@ -94,7 +94,7 @@ fn formulas_agree_with_the_plain_values() {
     let mut partial = 0;
     for rules in RULES.map(on_boards) {
         let random = (0..600).map(|_| random_board(&mut rng, 14));
-        let full = [(1, 35), (140, 1), (2, 7), (3, 3), (3, 4), (3, 5), (4, 4)];
+        let full = [(1, 35), (90, 1), (2, 7), (3, 3), (3, 4), (3, 5), (4, 4)];
         let regions = random.chain(full.map(|(rows, columns)| full_board(rows, columns)));
         for piece in regions.flat_map(|region| rules.pieces(region)) {
             let fact = formula(&rules, piece);

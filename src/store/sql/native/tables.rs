@@ -59,17 +59,19 @@ unsafe impl VTab for GameTable {
     ) -> rusqlite::Result<(Cow<'static, CStr>, Self)> {
         let (relation, callbacks) = shared.expect("each module is registered with its relation");
         connection.config(VTabConfig::DirectOnly)?;
-        // SQLite tells by the key which rows two terms of an `OR` have in common.
+        // SQLite tells by the key which rows two terms of an `OR` have in common. The authorizer
+        // sees the key's columns being read, under the name that is declared here.
         let schema = match relation {
             Relation::HeapValues => {
-                c"CREATE TABLE x (of_ruleset HIDDEN, heap INTEGER, value INTEGER,
+                c"CREATE TABLE heap_values (of_ruleset HIDDEN, heap INTEGER, value INTEGER,
                   PRIMARY KEY (heap, of_ruleset)) WITHOUT ROWID"
             }
             Relation::PositionValues => {
-                c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID"
+                c"CREATE TABLE position_values (of_ruleset HIDDEN, position TEXT PRIMARY KEY,
+                  value INTEGER) WITHOUT ROWID"
             }
             Relation::PPositions => {
-                c"CREATE TABLE x (of_ruleset HIDDEN, position TEXT PRIMARY KEY) WITHOUT ROWID"
+                c"CREATE TABLE p_positions (of_ruleset HIDDEN, position TEXT PRIMARY KEY) WITHOUT ROWID"
             }
         };
         let (base, callbacks) = (Default::default(), Arc::clone(callbacks));
