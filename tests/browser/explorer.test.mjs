@@ -20,6 +20,8 @@ const DEVICES = {
 };
 /** The computer would search too long for a test from these examples. */
 const SMALLER = { 'cram:5x7': 'cram:3x4', 'node-kayles:3x8': 'node-kayles:3x4' };
+const NOT_STORED = /^(graph\(fib\)|\w+-kayles\(g\))/;
+const FURTHER = ['kayles:IIXIII + chomp:2x3 + nim:2,2', 'sub(1..n/2):12', 'rule((n, last) -> (n - k, k) for k in 1..n if k != last):6,0'];
 
 const folder = mkdtempSync(join(tmpdir(), 'nimbase-'));
 const nimbase = (...words) => execFileSync(PROGRAM, ['--db', 'games.db', ...words], { cwd: folder, stdio: 'pipe' });
@@ -98,10 +100,10 @@ async function playToTheEnd(page, device) {
 for (const device of Object.keys(DEVICES)) {
   test(`every game is played to its end by clicks on a ${device}`, () => visit(device, async (page) => {
     const games = await (await fetch(`${base}api/rulesets`)).json();
-    const starts = games.filter((game) => game.name).map(({ examples: [start] }) => SMALLER[start] ?? start);
+    const starts = games.map(({ examples: [start] }) => SMALLER[start] ?? start).filter((start) => !NOT_STORED.test(start));
     assert.ok(starts.length >= 15 && starts.includes('graph(g):start'));
     const only = new RegExp(process.env.GAMES ?? '');
-    for (const position of [...starts, 'kayles:IIXIII + chomp:2x3 + nim:2,2'].filter((start) => only.test(start))) {
+    for (const position of [...starts, ...FURTHER].filter((start) => only.test(start))) {
       await open(page, { position });
       await picture(page, `${device} ${position}`);
       await open(page, { position, mode: 'play', opponent: 'person' });
