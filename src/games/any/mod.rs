@@ -14,7 +14,9 @@ pub use self::component::{AnyGame, erase_remoteness, legal_move, wrap};
 pub use self::dispatch::Member;
 pub use self::misere_search::AnyMisereSearcher;
 pub use self::numbering::AnyNumbering;
-pub use self::parse::{forms, named_rulesets, parse_position};
+pub use self::parse::parse_position;
+#[cfg(feature = "cli")]
+pub use self::parse::{forms, named_rulesets};
 pub use self::part::{Part, PartMove};
 pub use self::position::Position;
 pub use self::ruleset::Ruleset;

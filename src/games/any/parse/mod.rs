@@ -6,6 +6,7 @@ mod tests;
 
 use std::str::FromStr;
 
+#[cfg(feature = "cli")]
 pub use self::rulesets::{forms, named_rulesets};
 use super::dispatch::Member;
 use super::{Part, Position, Ruleset};
