@@ -26,7 +26,8 @@ pub fn exception(error: Error) -> PyErr {
         Error::Database { .. } | Error::Conflict(_) => "DatabaseError",
         _ => "Error",
     };
-    raise(class, error.to_string())
+    // `load_graph` has a shorter name for this option.
+    raise(class, error.to_string().replace("option `edges-format=", "option `format="))
 }
 
 pub fn internal(message: &str) -> PyErr {

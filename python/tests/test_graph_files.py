@@ -135,7 +135,7 @@ def load(db, path):
         try:
             db.load_graph("graph(g)", path, format=format, replace=True)
         except nimbase.InputError as error:
-            if "`pairs`" not in str(error):
+            if "`format=pairs`" not in str(error):
                 return None
         else:
             table = db.table("graph(g)")

@@ -23,7 +23,7 @@ def work_on_inherited(game):
 def test_a_forked_child_searches_and_builds(db):
     INHERITED["db"] = db
     values, _, _ = work(db, "0.6")
-    games = ["0.007", "0.14", "0.06"]
+    games = ["0.007", "0.37", "0.06"]
     with multiprocessing.get_context("fork").Pool(2) as pool:
         results = pool.map_async(work_on_inherited, games).get(timeout=300)
     assert results == [work(db, game) for game in games]

@@ -12,7 +12,7 @@ def test_a_rule_is_defined_by_its_text_or_its_file(tmp_path):
     (tmp_path / "half.txt").write_text(f"# At most half.\n{HALF}\n")
     db.build("rule(text)", define=HALF, to=100)
     db.build("rule(file)", define=tmp_path / "half.txt")
-    assert db.query("rule(text):6,9").grundy == db.query("rule(file):6,9").grundy == 1
+    assert db.query("rule(text):6,9").value == db.query("rule(file):6,9").value == 1
     with pytest.raises(nimbase.Error, match="replace"):
         db.build("rule(text)", define="n -> n - 1")
 

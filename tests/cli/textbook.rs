@@ -93,7 +93,9 @@ fn large_positions_are_answered_or_stop_at_the_limits() {
         assert_eq!((moves(&answer).len(), &answer["outcome"]), (1, &json!("N")));
     }
     sandbox.write("position", format!("hackenbush:{stalk}"));
-    sandbox.run("query --input position --misere --memory-limit 20MB").fails(3, "memory limit");
+    sandbox
+        .run("query --input position --misere --memory-limit 20MB --time-limit 600")
+        .fails(3, "memory limit");
     assert_eq!(
         moves(&sandbox.json("query 'moore(2):1e18,1e18,1e17' --moves all --limit 2")).len(),
         2
