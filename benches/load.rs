@@ -46,7 +46,7 @@ fn search_until(stop: &AtomicBool, address: &str, ended: &AtomicU64) -> std::io:
     while !stop.load(Relaxed) {
         let (mut stream, mut reply) = (TcpStream::connect(address)?, Vec::new());
         stream.write_all(
-            b"GET /api/query?position=cram:8x9%2Bnim:1&source=search HTTP/1.0\r\n\r\n",
+            b"GET /api/query?position=cram:7x7%2Bnim:1&source=search HTTP/1.0\r\n\r\n",
         )?;
         stream.set_read_timeout(Some(Duration::from_millis(200)))?;
         while stream.read_to_end(&mut reply).is_err() && !stop.load(Relaxed) {}

@@ -3,10 +3,21 @@
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::iter::{once, repeat_n};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::Result;
 use crate::cases::nimbase;
+
+/// An older release cannot read a newer one's files, so a baseline makes them for both.
+pub static BASELINE: OnceLock<PathBuf> = OnceLock::new();
+
+/// Runs a command that makes a file for the cases to read.
+pub fn make(folder: &Path, arguments: &str) -> Result<()> {
+    let own = nimbase(arguments);
+    let older = BASELINE.get().and_then(|baseline| own.with_nimbase(baseline));
+    older.unwrap_or(own).run(folder).map(drop)
+}
 
 const BATCH_QUERIES: usize = 100_000;
 
@@ -35,8 +46,8 @@ pub fn heaps(folder: &Path) -> Result<()> {
     if folder.join("heaps.db").exists() {
         return Ok(());
     }
-    nimbase("--db heaps.db build grundy --to 1e7").run(folder)?;
-    nimbase("--db heaps.db export grundy --format sqlite -o plain.db").run(folder)?;
+    make(folder, "--db heaps.db build grundy --to 1e7")?;
+    make(folder, "--db heaps.db export grundy --format sqlite -o plain.db")?;
     let heaps = || random_heaps(BATCH_QUERIES, 10_000_000);
     let selects =
         || heaps().map(|heap| format!("select value from heap_values where heap = {heap};\n"));

@@ -100,6 +100,7 @@ fn main() -> Result<()> {
         own.for_each(|contender| contender.set_variable("NIMBASE_SIMD", simd));
     }
     if let Some(baseline) = &options.baseline {
+        let baseline = files::BASELINE.get_or_init(|| baseline.clone());
         for case in &mut cases {
             case.rivals = case.own.iter().filter_map(|own| own.with_nimbase(baseline)).collect();
         }

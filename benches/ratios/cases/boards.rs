@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Case, builds, nimbase, rivals};
 use crate::Result;
+use crate::files::make;
 
 const BOARDS: [(u32, u32); 5] = [(5, 7), (4, 9), (3, 13), (3, 15), (5, 8)];
 
@@ -44,7 +45,7 @@ fn load_queens(folder: &Path) -> Result<()> {
     let pairs = (0..SIDE * SIDE).flat_map(|a| (0..a).map(move |b| (a, b)));
     let edges: String = pairs.filter(attack).map(|(a, b)| format!("s{a},s{b}\n")).collect();
     std::fs::write(folder.join("queens.csv"), edges)?;
-    nimbase("--db queens.db build node-kayles-q --edges queens.csv").run(folder).map(drop)
+    make(folder, "--db queens.db build node-kayles-q --edges queens.csv")
 }
 
 /// The peer finds a value and no move, so that is what is compared.

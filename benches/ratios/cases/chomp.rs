@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::{Case, builds, nimbase};
 use crate::Result;
 use crate::contender::FRESH_FILE;
+use crate::files::make;
 
 const SHAPES: usize = 50_000;
 
@@ -24,7 +25,7 @@ pub fn cases() -> Vec<Case> {
             own: vec![nimbase("--db 17x17.db query chomp:17x18")],
             rivals: vec![nimbase("--db 17x17.db query chomp:17x18 --source search")],
             turns_a_round: 1,
-            prepare: |folder| nimbase("--db 17x17.db build chomp --to 17x17").run(folder).map(drop),
+            prepare: |folder| make(folder, "--db 17x17.db build chomp --to 17x17"),
         },
         Case {
             name: "chomp-batch".into(),

@@ -89,7 +89,7 @@ pub fn all(ogsolve: Option<&str>, sqlite3: Option<&str>) -> Result<Vec<Case>> {
         },
         Case {
             turns_a_round: 200,
-            prepare: |folder| nimbase("--db chomp.db build chomp --to 20x20").run(folder).map(drop),
+            prepare: |folder| files::make(folder, "--db chomp.db build chomp --to 20x20"),
             ..lookup("query-chomp", "--db chomp.db query chomp:19x20", opening("chomp.db"))
         },
         lookup(

@@ -121,11 +121,18 @@ impl Shape {
     }
 
     pub fn bitten(&self, bite: Bite) -> Self {
-        Self::from_runs(self.runs_with_top().flat_map(|(above, run)| {
+        let (mut runs, left) = (Vec::with_capacity(self.runs.len() + 1), bite.column - 1);
+        let mut push = |rows, length| match runs.last_mut() {
+            _ if rows == 0 || length == 0 => {}
+            Some(Run { rows: above, length: same }) if *same == length => *above += rows,
+            _ => runs.push(Run { rows, length }),
+        };
+        for (above, run) in self.runs_with_top() {
             let spared = (bite.row - 1).saturating_sub(above).min(run.rows);
-            let cut = Run { rows: run.rows - spared, length: run.length.min(bite.column - 1) };
-            [Run { rows: spared, ..run }, cut]
-        }))
+            push(spared, run.length);
+            push(run.rows - spared, run.length.min(left));
+        }
+        Self { runs }
     }
 
     /// Every legal bite, by row and then by column. The poison cannot be bitten.

@@ -39,6 +39,10 @@ impl BoxSolver {
 
 /// The least memory and time that solving a box with rows ≤ columns takes.
 pub fn cost(ranking: &BoxRanks, kind: Kind) -> Cost {
+    cost_on(threads::count(), ranking, kind)
+}
+
+pub fn cost_on(threads: usize, ranking: &BoxRanks, kind: Kind) -> Cost {
     let shapes = ranking.total() as f64;
     match BoxSolver::choose(ranking, kind, ByteSize(0)) {
         BoxSolver::Thin => thin::cost(ranking),
@@ -50,8 +54,7 @@ pub fn cost(ranking: &BoxRanks, kind: Kind) -> Cost {
             } else {
                 expected_p_positions(ranking.board()) * 5e-8
             };
-            let seconds = work / threads::count() as f64;
-            Cost::new(memory, seconds)
+            Cost::new(memory, work / threads as f64)
         }
     }
 }

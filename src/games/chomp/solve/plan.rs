@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 
 use super::cost;
 use super::memory_table::MemoryTable;
-use super::method::BoxSolver;
+use super::method::{BoxSolver, cost_on};
 use super::subshapes::{self, Subshapes};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
@@ -19,6 +19,8 @@ use crate::theory::Kind;
 const BOX_SETUP_SECONDS: f64 = 6e-4;
 /// How many times its optimistic estimate a search may take.
 const MARGIN: f64 = 5.0;
+/// An estimate decides whether an earlier best move is sought, so it must not depend on the machine.
+const ESTIMATE_THREADS: usize = 2;
 /// The shapes within a shape of more squares are not counted for an estimate.
 const MOST_COUNTED_SQUARES: u64 = 1 << 20;
 
@@ -39,7 +41,8 @@ impl Plan {
         let within = Subshapes::new(shape);
         let own = subshapes::cost(shape, within.count() as f64, kind);
         if let Some(ranking) = BoxRanks::new(shape.bounding_box()) {
-            let (kept, streamed) = (kept_cost(&ranking, kind), cost(&ranking, kind));
+            let streamed = cost(&ranking, kind);
+            let kept = kept_cost(streamed, &ranking, kind);
             let is_cheaper = kept.least_seconds < own.least_seconds;
             let spent = own.least_seconds + spent;
             // A shape that is quick alone must not run out of time for the sake of later ones.
@@ -67,7 +70,8 @@ pub fn search_cost(shape: &Shape, kind: Kind) -> Cost {
     };
     let own = subshapes::cost(&shape, count, kind);
     let of_box = BoxRanks::new(board).map(|ranking| {
-        if is_thin(&ranking, kind) { cost(&ranking, kind) } else { kept_cost(&ranking, kind) }
+        let streamed = cost_on(ESTIMATE_THREADS, &ranking, kind);
+        if is_thin(&ranking, kind) { streamed } else { kept_cost(streamed, &ranking, kind) }
     });
     let best = of_box.filter(|of_box| of_box.least_seconds < own.least_seconds).unwrap_or(own);
     Cost { least_seconds: MARGIN * best.least_seconds, ..best }
@@ -78,8 +82,8 @@ fn is_thin(ranking: &BoxRanks, kind: Kind) -> bool {
 }
 
 /// The cost of solving a box into a table in memory.
-fn kept_cost(ranking: &BoxRanks, kind: Kind) -> Cost {
-    let Cost { memory, least_seconds } = cost(ranking, kind);
+fn kept_cost(streamed: Cost, ranking: &BoxRanks, kind: Kind) -> Cost {
+    let Cost { memory, least_seconds } = streamed;
     let table = MemoryTable::expected_bytes(ranking, kind);
     Cost::new(memory.0 as f64 + table, least_seconds + BOX_SETUP_SECONDS)
 }
@@ -92,4 +96,17 @@ fn shapes_in_largest_rectangle(shape: &Shape) -> f64 {
         most_shapes = most_shapes.max(inside.map_or(f64::INFINITY, |count| count as f64));
     }
     most_shapes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimated_time_does_not_depend_on_the_threads() {
+        let shape = Shape::full(Board::new(15, 16));
+        let on =
+            |threads| crate::testing::on_threads(threads, || search_cost(&shape, Kind::PPositions));
+        assert_eq!(on(1).least_seconds.to_bits(), on(5).least_seconds.to_bits());
+    }
 }
