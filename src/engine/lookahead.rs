@@ -7,7 +7,7 @@ use crate::base::budget::Budget;
 use crate::base::error::Result;
 use crate::games::traits::{Question, Visit};
 use crate::games::{Component, Move};
-use crate::theory::{Fact, Nimber, Tally};
+use crate::theory::{Fact, Nimber, Outcome, Tally};
 
 /// The most moves that one answer looks at, since a heap may have 2^63 of them.
 const MOST_MOVES: u64 = 400_000;
@@ -41,6 +41,26 @@ pub fn find_option(
             (option.source.max(found.source), option.stop.or(found.stop));
     }
     Ok(option)
+}
+
+/// Whether a lone component's moves can be judged up to the first that wins, or else to the last.
+pub fn judges_until_a_win(
+    session: &mut Session,
+    context: Context<'_>,
+    component: &Component,
+) -> Result<bool> {
+    let mut last = Some(Outcome::N);
+    Lookahead::default().for_options(
+        session,
+        context,
+        component,
+        Tally::default(),
+        |_, option| {
+            last = option.fact.outcome();
+            last == Some(Outcome::N)
+        },
+    )?;
+    Ok(last.is_some())
 }
 
 impl Lookahead {

@@ -35,8 +35,8 @@ fn answer_in_normal_play(
     let mut sum = Sum::new(session, context.with(Effort::Stored), position, query)?;
     sum.evaluate()?;
     let mut without_search = None;
-    // A look ahead seldom gives a value, so where one is lacking it waits until search has failed.
-    if !context.may_search() || !sum.lacks_a_wanted_value() {
+    // A look ahead that can hardly spare the search waits until that has failed.
+    if !context.may_search() || sum.may_do_without_search()? {
         sum.look_ahead()?;
         let answer = sum.conclude()?;
         if !context.may_search() || !sum.is_worth_a_search(&answer)? {

@@ -145,3 +145,20 @@ fn a_search_for_remoteness_serves_later_queries() {
     assert_eq!(remoteness(200_000, None), Some(Remoteness(200_000)));
     assert_eq!(remoteness(199_999, little), Some(Remoteness(199_999)));
 }
+
+#[test]
+fn a_look_ahead_spares_the_search_only_if_it_judges_each_earlier_move() {
+    let tablebase = Tablebase::new(DatabaseList::new(Store::scratch().unwrap()));
+    let best = |shape: &str, work| {
+        let position = format!("chomp:{shape}").parse().unwrap();
+        let answer = tablebase.query(&position, &Query { work, ..Query::default() }).unwrap();
+        (answer.first_winning_move().unwrap().step.to_string(), answer.source.unwrap())
+    };
+    assert_eq!(best("5,4,2,1", None), ("bite row 1, column 3".into(), Source::Formula));
+    // Two rows are left by the last move of these that wins, and the first row has none.
+    let late = "bite row 3, column 1".to_string();
+    assert_eq!(best("61,60,50", Some(Work::millis(0))), (late.clone(), Source::Formula));
+    assert_eq!(best("5,4,3", None).1, Source::Search);
+    // What that search has left in memory changes nothing.
+    assert_eq!(best("5,4,2,1", None).1, Source::Formula);
+}

@@ -3,7 +3,7 @@
 mod moves;
 
 use super::choose::choose_moves;
-use super::lookahead::Lookahead;
+use super::lookahead::{self, Lookahead};
 use super::{Answer, Context, Effort, Finding, Gap, MoveChoice, Query, Remedy, Session, Source};
 use crate::base::budget::{Stop, Work};
 use crate::base::error::Result;
@@ -75,8 +75,16 @@ impl<'a> Sum<'a> {
         self.total.without(self.findings[index].fact)
     }
 
-    pub fn lacks_a_wanted_value(&self) -> bool {
-        self.first_unknown.is_some() && self.question == Question::Value && !self.query.outcome_only
+    /// Whether a look ahead may give an answer that no search would follow. It seldom gives a value.
+    pub fn may_do_without_search(&mut self) -> Result<bool> {
+        let Some(index) = self.first_unknown else { return Ok(true) };
+        if self.question == Question::Value {
+            return Ok(self.query.outcome_only);
+        }
+        // A move that it cannot judge may be the first that wins, which a quick search then decides.
+        Ok(self.query.moves == MoveChoice::None
+            || lookahead::judges_until_a_win(self.session, self.context, self.component(index))?
+            || !self.is_search_quick()?)
     }
 
     /// Whether a search could complete the answer, or would soon find an earlier best move.
@@ -84,6 +92,10 @@ impl<'a> Sum<'a> {
         if answer.gap.is_some() || self.query.moves != MoveChoice::Best || !answer.more_moves {
             return Ok(answer.gap.is_some());
         }
+        self.is_search_quick()
+    }
+
+    fn is_search_quick(&mut self) -> Result<bool> {
         let mut seconds = 0.0;
         for (index, component) in self.position.components().iter().enumerate() {
             if self.findings.len() == 1 || self.findings[index].fact.value().is_none() {

@@ -22,18 +22,23 @@ pub enum BoxSolver {
 impl BoxSolver {
     /// The tiled sieve takes as much of the memory as it can use.
     pub fn choose(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
+        Self::without_tiles(ranking, kind, memory).unwrap_or_else(|| {
+            let needs = TileNeeds::within(threads::count(), ranking, kind, memory);
+            let spare = (memory.0 as f64 - needs.buffers) / FRAGMENTATION;
+            let cache_bytes = spare.max(needs.least_cache) as usize;
+            Self::Tiles { most_shapes: needs.most_shapes, cache_bytes }
+        })
+    }
+
+    /// The solver of a box that is too thin for tiles.
+    pub fn without_tiles(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Option<Self> {
         let (rows, columns) = (ranking.rows(), ranking.columns());
         if kind == Kind::PPositions && (columns > WIDEST || rows <= 2 || columns >= 40 * rows) {
-            return Self::Thin;
+            return Some(Self::Thin);
         }
         let is_thin = rows <= 3 && columns >= 40 * rows;
-        if columns > WIDEST || is_thin && thin_values::cost(ranking).memory <= memory {
-            return Self::ThinValues;
-        }
-        let needs = TileNeeds::within(ranking, kind, memory);
-        let spare = (memory.0 as f64 - needs.buffers) / FRAGMENTATION;
-        let cache_bytes = spare.max(needs.least_cache) as usize;
-        Self::Tiles { most_shapes: needs.most_shapes, cache_bytes }
+        (columns > WIDEST || is_thin && thin_values::cost(ranking).memory <= memory)
+            .then_some(Self::ThinValues)
     }
 }
 
@@ -43,14 +48,13 @@ pub fn cost(ranking: &BoxRanks, kind: Kind) -> Cost {
 }
 
 pub fn cost_on(threads: usize, ranking: &BoxRanks, kind: Kind) -> Cost {
-    let shapes = ranking.total() as f64;
-    match BoxSolver::choose(ranking, kind, ByteSize(0)) {
-        BoxSolver::Thin => thin::cost(ranking),
-        BoxSolver::ThinValues => thin_values::cost(ranking),
-        BoxSolver::Tiles { .. } => {
-            let memory = TileNeeds::within(ranking, kind, ByteSize(0)).least();
+    match BoxSolver::without_tiles(ranking, kind, ByteSize(0)) {
+        Some(BoxSolver::Thin) => thin::cost(ranking),
+        Some(_) => thin_values::cost(ranking),
+        None => {
+            let memory = TileNeeds::within(threads, ranking, kind, ByteSize(0)).least();
             let work = if kind == Kind::Values {
-                shapes * (ranking.rows() * ranking.columns()) as f64 * 1e-10
+                ranking.total() as f64 * (ranking.rows() * ranking.columns()) as f64 * 1e-10
             } else {
                 expected_p_positions(ranking.board()) * 5e-8
             };
@@ -85,11 +89,11 @@ struct TileNeeds {
 
 impl TileNeeds {
     /// With the fastest size of tile that fits, or else with the one that needs the least.
-    fn within(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
+    fn within(threads: usize, ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
         let fastest = fastest_tile_size(ranking, kind);
-        let mut best = Self::of(ranking, kind, fastest);
+        let mut best = Self::of(threads, ranking, kind, fastest);
         for divisor in [2, 4, 8] {
-            let smaller = Self::of(ranking, kind, fastest / divisor);
+            let smaller = Self::of(threads, ranking, kind, fastest / divisor);
             if best.least() > memory.0 as f64 && smaller.least() < best.least() {
                 best = smaller;
             }
@@ -101,14 +105,14 @@ impl TileNeeds {
         self.buffers + FRAGMENTATION * self.least_cache
     }
 
-    fn of(ranking: &BoxRanks, kind: Kind, most_shapes: u64) -> Self {
+    fn of(threads: usize, ranking: &BoxRanks, kind: Kind, most_shapes: u64) -> Self {
         let shapes = ranking.total() as f64;
         let entries =
             if kind == Kind::Values { shapes } else { expected_p_positions(ranking.board()) };
         let tile_shapes = shapes.min(most_shapes as f64);
         let tile_entries = entries * tile_shapes / shapes;
         let tiles = 4.0 * shapes / tile_shapes;
-        let threads = tiles.min(threads::count() as f64);
+        let threads = tiles.min(threads as f64);
 
         let per_thread = tile_shapes / 2.0 + 24.0 * tile_entries;
         let per_row = 1.5e5 + tile_shapes / 7.0;

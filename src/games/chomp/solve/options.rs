@@ -35,7 +35,7 @@ pub fn ranks_in_box(shape: &Shape, ranking: &BoxRanks) -> Vec<(Rank, Bite)> {
 pub fn option_ranks(shape: &Shape, weight: impl Fn(usize, Length) -> Rank) -> Vec<(Rank, Bite)> {
     let lengths = shape.lengths();
     let whole: Rank = lengths.iter().enumerate().map(|(row, &length)| weight(row, length)).sum();
-    let mut options = Vec::new();
+    let mut options = Vec::with_capacity(lengths.iter().sum());
     for cut in 0..lengths[0] {
         let mut rank = whole;
         for row in (0..lengths.partition_point(|&length| length > cut)).rev() {

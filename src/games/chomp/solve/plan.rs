@@ -78,7 +78,7 @@ pub fn search_cost(shape: &Shape, kind: Kind) -> Cost {
 }
 
 fn is_thin(ranking: &BoxRanks, kind: Kind) -> bool {
-    matches!(BoxSolver::choose(ranking, kind, ByteSize(0)), BoxSolver::Thin)
+    matches!(BoxSolver::without_tiles(ranking, kind, ByteSize(0)), Some(BoxSolver::Thin))
 }
 
 /// The cost of solving a box into a table in memory.

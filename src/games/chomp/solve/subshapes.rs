@@ -30,7 +30,8 @@ impl Subshapes {
     pub fn new(shape: &Shape) -> Self {
         let mut shorter: Vec<Vec<Rank>> = Vec::new();
         for length in shape.lengths().into_iter().rev() {
-            let mut counts = vec![0];
+            let mut counts = Vec::with_capacity(length + 2);
+            counts.push(0);
             for cut in 0..=length {
                 let below = shorter.last().map_or(1, |below| below[(cut + 1).min(below.len() - 1)]);
                 counts.push(below.saturating_add(counts[cut]));
