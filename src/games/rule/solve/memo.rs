@@ -87,6 +87,26 @@ impl Memo {
         }
     }
 
+    /// Left to itself, a large index would grow for seconds without a look at the time limit.
+    fn grow_index_if_full(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if self.index.len() < self.index.capacity() {
+            return Ok(());
+        }
+        let mut index = HashTable::with_capacity(self.index.len() + 1);
+        for (place, state) in (0..).zip(self.states.chunks_exact(self.shape.numbers())) {
+            if place % (1 << 16) == 0
+                && let Err(stop) = budget.check_limits()
+            {
+                // A full index that cannot grow in time would stop every later search too.
+                self.forget_unranked();
+                return Err(stop);
+            }
+            index.insert_unique(hash(state), place, |_| unreachable!("there is room for all"));
+        }
+        self.index = index;
+        Ok(())
+    }
+
     /// Finds a state's value, and those of all that it needs. It keeps its own stack, so a game may
     /// be millions of moves deep.
     pub fn search(&mut self, walk: &mut Walk<'_>, root: &[i64]) -> Result<Value> {
@@ -111,6 +131,7 @@ impl Memo {
             }
             if entry == UNKNOWN {
                 self.check_room(stack, &options, &walk.budget)?;
+                self.grow_index_if_full(&walk.budget)?;
                 self.set(&state, OPEN);
             }
             walk.restart(&state);
@@ -182,4 +203,29 @@ fn mex(options: &[Value]) -> Value {
     let mut is_seen = vec![false; options.len() + 1];
     options.iter().for_each(|&value| is_seen[options.len().min(value as usize)] = true);
     is_seen.iter().position(|is_seen| !is_seen).unwrap_or(options.len()) as Value
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::budget::CancelToken;
+
+    #[test]
+    fn an_index_that_is_stopped_while_it_grows_leaves_room_for_the_next_search() {
+        let program = crate::games::rule::language::parse("n -> n - 1").unwrap();
+        let (mut memo, token) = (Memo::new(program.shape), CancelToken::default());
+        let budget = Budget::unlimited().cancelled_by(&token);
+        let fill = |memo: &mut Memo| {
+            memo.grow_index_if_full(&budget).unwrap();
+            while memo.index.len() < memo.index.capacity() {
+                memo.set(&[memo.values.len() as i64], memo.values.len() as Value);
+            }
+        };
+        (0..5).for_each(|_| fill(&mut memo));
+        assert!(memo.values.len() > 30);
+        assert!((0..memo.values.len()).all(|n| memo.value(&[n as i64]) == Some(n as Value)));
+        token.cancel();
+        assert_eq!(memo.grow_index_if_full(&budget), Err(Stop::Interrupted));
+        assert_eq!((memo.value(&[3]), memo.grow_index_if_full(&budget)), (None, Ok(())));
+    }
 }
