@@ -215,3 +215,20 @@ fn a_name_serves_wherever_its_text_does() {
     sandbox.ok("--db a.db remove rule-one");
     assert_eq!(sandbox.tables("a.db"), json!([]));
 }
+
+#[test]
+fn the_lost_states_are_exported_in_the_order_of_all_states() {
+    let sandbox = Sandbox::new();
+    for (open, close) in ["()", "{}"].map(|brackets| brackets.split_at(1)) {
+        let rule =
+            format!("rule({open}a, b, c{close} -> {open}a - k, b, c{close} for k in 1..a/2)");
+        // The file holds more than is exported.
+        sandbox.ok(&format!("--db a.db build '{rule}' --to 40"));
+        let export =
+            |table| sandbox.ok(&format!("--db a.db export '{rule}' --to 33 --table {table}"));
+        let (values, lost) = (export("values"), export("p-positions"));
+        let expected = values.lines().filter_map(|row| row.strip_suffix(",0")).collect_vec();
+        assert!(expected.len() > 100);
+        assert_eq!(lost.lines().skip(1).collect_vec(), expected);
+    }
+}
