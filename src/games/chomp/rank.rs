@@ -27,11 +27,13 @@ impl BoxRanks {
         }
         let mut no_rows = vec![1; board.columns as usize + 2];
         no_rows[0] = 0;
-        let mut narrower = vec![no_rows];
+        let mut narrower = Vec::with_capacity(board.rows as usize + 1);
+        narrower.push(no_rows);
         for rows in 0..board.rows as usize {
-            let running_sums = narrower[rows].iter().scan(0, |sum, count| {
-                *sum += count;
-                Some(*sum)
+            let mut sum = 0;
+            let running_sums = narrower[rows].iter().map(|count| {
+                sum += count;
+                sum
             });
             narrower.push(running_sums.collect());
         }

@@ -74,7 +74,9 @@ impl Shape {
 
     /// The rows of a shape that is known to be small.
     pub fn lengths(&self) -> Vec<Length> {
-        self.rows().map(|length| length as Length).collect()
+        let mut lengths = Vec::with_capacity(self.bounding_box().rows as usize);
+        lengths.extend(self.rows().map(|length| length as Length));
+        lengths
     }
 
     /// The length of a row, counted from 1; 0 below the shape.

@@ -28,8 +28,9 @@ pub struct Subshapes {
 
 impl Subshapes {
     pub fn new(shape: &Shape) -> Self {
-        let mut shorter: Vec<Vec<Rank>> = Vec::new();
-        for length in shape.lengths().into_iter().rev() {
+        let lengths = shape.lengths();
+        let mut shorter: Vec<Vec<Rank>> = Vec::with_capacity(lengths.len());
+        for length in lengths.into_iter().rev() {
             let mut counts = Vec::with_capacity(length + 2);
             counts.push(0);
             for cut in 0..=length {
