@@ -159,7 +159,7 @@ impl<T: Decoded> BlockReader<T> {
     /// Starts a run of lookups. A thread must end one before it starts another on this reader.
     #[inline]
     pub fn lookups(&self) -> Lookups<'_, T> {
-        Lookups { reader: self, used: locked(&self.used.blocks), last: 0 }
+        Lookups { reader: self, used: locked(&self.used.blocks), last: 0, before_last: 0 }
     }
 }
 
@@ -168,6 +168,8 @@ pub struct Lookups<'a, T> {
     used: MutexGuard<'a, Vec<(Range<Index>, Arc<T>)>>,
     /// Where in that list the last lookup ended.
     last: usize,
+    /// The place before that, since the two parts of a split take turns.
+    before_last: usize,
 }
 
 impl<T: Decoded> Lookups<'_, T> {
@@ -181,6 +183,9 @@ impl<T: Decoded> Lookups<'_, T> {
         let holds = |used: &[(Range<Index>, Arc<T>)], place: usize| {
             used.get(place).is_some_and(|(range, _)| range.contains(&index))
         };
+        if !holds(&self.used, self.last) {
+            std::mem::swap(&mut self.last, &mut self.before_last);
+        }
         if !holds(&self.used, self.last) {
             self.last = self.used.partition_point(|(range, _)| range.end <= index);
             if !holds(&self.used, self.last) {

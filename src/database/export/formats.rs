@@ -29,6 +29,7 @@ impl<W: Write> TextRows<W> {
         Self { out, format, columns, started: false }
     }
 
+    #[inline]
     fn start(&mut self) -> io::Result<()> {
         match (std::mem::replace(&mut self.started, true), self.format) {
             (false, TextFormat::Csv) => writeln!(self.out, "{}", self.columns.join(",")),
