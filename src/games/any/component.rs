@@ -306,3 +306,11 @@ impl GameTree for AnyGame {
         component.state_bytes()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_family_makes_the_components_of_every_sum_large() {
+        assert!(size_of::<super::Component>() <= 80, "put a large state or ruleset in a box");
+    }
+}

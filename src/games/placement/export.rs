@@ -70,7 +70,7 @@ impl Placement {
         for rows in 1..=bound.rows {
             for columns in 1..=bound.columns {
                 let sides = Sides { rows, columns };
-                let board = State::Board(Board { sides, free: sides.squares() });
+                let board = State::Board(Board { sides, free: sides.squares() }.into());
                 let missing =
                     || Error::Conflict(format!("a table of {self} lacks the board {board}"));
                 let value = OwnTable::fact(self, &board)?.value().ok_or_else(missing)?;

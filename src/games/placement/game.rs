@@ -77,7 +77,7 @@ impl Game for Placement {
             (_, Chosen::Vertices { left, .. }) => State::Vertices(left.clone()),
             (State::Board(board), _) => {
                 let free = self.rules().after(board.region(), pick.choice(board.sides)).places;
-                State::Board(Board { free, ..*board })
+                State::Board(Board { free, ..**board }.into())
             }
             _ => unreachable!("a graph has no squares to choose"),
         }]
@@ -183,7 +183,7 @@ impl Notation for Placement {
     ) -> Result<()> {
         push(match self.graph_name {
             Some(_) => State::read_vertices(cursor)?,
-            None => State::Board(Board::read(cursor)?),
+            None => State::Board(Board::read(cursor)?.into()),
         })
     }
 

@@ -31,14 +31,14 @@ impl traits::Board<Self> for Placement {
         };
         let removed = region.places & !self.rules().after(region, Choice(chosen)).places;
         match state {
-            State::Board(board) => draw_board(*board, chosen, removed),
+            State::Board(board) => draw_board(**board, chosen, removed),
             _ => self.draw_graph(region.places, chosen, removed),
         }
     }
 
     fn lines(&self, state: &State) -> Vec<String> {
         match state {
-            State::Board(board) => board_lines(*board),
+            State::Board(board) => board_lines(**board),
             _ if self.loaded.is_none() => None,
             _ => self.region(state).ok().map(|region| self.graph_lines(region.places)),
         }

@@ -137,7 +137,8 @@ impl fmt::Display for Board {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum State {
-    Board(Board),
+    /// It is boxed, since each component of a sum takes as much room as the largest state.
+    Board(Box<Board>),
     AllVertices,
     /// The vertices that are left.
     Vertices(Arc<[Name]>),

@@ -10,7 +10,7 @@ use super::cost::{least_seconds, likely_cost};
 use super::formula::formula;
 use super::rules::{Region, Rules};
 use super::search::NimberSearch;
-use super::state::{Board, Sides, State};
+use super::state::{Sides, State};
 use super::{Pick, Placement};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
@@ -94,7 +94,7 @@ impl OwnTable<Self> for Placement {
     /// A box holds the full boards for certain, but of the others only those that proofs need.
     fn bound(&self, state: &State) -> Bound {
         match state {
-            State::Board(Board { sides, free }) if *free == sides.squares() => (*sides).into(),
+            State::Board(board) if board.free == board.sides.squares() => board.sides.into(),
             _ => Bound::Whole,
         }
     }

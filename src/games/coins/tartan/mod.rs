@@ -4,6 +4,8 @@
 mod notation;
 mod products;
 
+use std::sync::Arc;
+
 use fixedbitset::FixedBitSet;
 use itertools::iproduct;
 
@@ -19,7 +21,7 @@ use crate::picture::squares::{Numbering, Squares};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Tartan {
     /// The game of the rows, and that of the columns.
-    games: [CoinGame; 2],
+    games: Arc<[CoinGame; 2]>,
     name: Option<&'static str>,
 }
 
@@ -82,7 +84,7 @@ impl Game for Tartan {
     }
 
     fn allows(&self, grid: &Grid, Crossing { rows, columns }: &Crossing) -> Option<bool> {
-        let [down, across] = &self.games;
+        let [down, across] = &*self.games;
         Some(
             grid.is_head(rows.last(), columns.last())
                 && down.turns.allows(rows)

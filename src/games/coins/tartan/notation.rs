@@ -107,12 +107,15 @@ impl Notation for Tartan {
             Named {
                 names: &["turning-corners"],
                 example: "TTH/THT/HTH",
-                ruleset: || Self { games: [twins(), twins()], name: Some("turning-corners") },
+                ruleset: || Self {
+                    games: [twins(), twins()].into(),
+                    name: Some("turning-corners"),
+                },
             },
             Named {
                 names: &["rugs"],
                 example: "5x7",
-                ruleset: || Self { games: [ruler(), ruler()], name: Some("rugs") },
+                ruleset: || Self { games: [ruler(), ruler()].into(), name: Some("rugs") },
             },
         ],
         forms: &[Form {
@@ -129,7 +132,7 @@ impl Notation for Tartan {
     };
 
     fn in_words(&self) -> String {
-        let [down, across] = &self.games;
+        let [down, across] = &*self.games;
         format!(
             "turn the coins where the rows of a move in {down} cross the columns of a move in \
              {across}; the coin in the last of those rows and columns must go from heads to tails"
@@ -151,7 +154,7 @@ impl Notation for Tartan {
         if !cursor.eat(',') {
             return wrong();
         }
-        let games = [down, read_game(cursor)?];
+        let games = [down, read_game(cursor)?].into();
         if close.is_some_and(|close| !cursor.eat(close)) {
             wrong()
         } else {

@@ -22,7 +22,7 @@ struct Factor {
 
 impl Turning for Tartan {
     fn dimensions(&self) -> &[CoinGame] {
-        &self.games
+        &*self.games
     }
 
     fn extent(grid: &Grid) -> Vec<Coin> {
@@ -122,7 +122,7 @@ impl Turning for Tartan {
         let line = |cells: &Vec<String>| {
             format!("  {}", cells.iter().map(|cell| format!("{cell:>width$}")).join(" ").trim_end())
         };
-        let [down, across] = &self.games;
+        let [down, across] = &*self.games;
         format!(
             "By the tartan theorem, a lone head is worth the nim product of its row's value in {down}\n\
              and its column's value in {across}. The heads are in brackets{}:\n{}\n\
