@@ -1,4 +1,4 @@
-"""The package against what it replaces, as ratios within one run: `python python/benchmark.py`."""
+"""The package against what it replaces, as ratios within one run: `python benches/package.py`."""
 
 import json
 import random
