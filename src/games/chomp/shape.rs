@@ -45,14 +45,21 @@ pub struct Shape {
 impl Shape {
     /// The lengths must not grow.
     pub fn from_runs(runs: impl IntoIterator<Item = Run>) -> Self {
-        let mut runs: Vec<Run> =
-            runs.into_iter().filter(|run| run.rows > 0 && run.length > 0).collect();
-        runs.dedup_by(|next, kept| {
-            let same = next.length == kept.length;
-            kept.rows += if same { next.rows } else { 0 };
-            same
-        });
-        Self { runs }
+        let runs = runs.into_iter();
+        let mut shape = Self { runs: Vec::with_capacity(runs.size_hint().0) };
+        runs.for_each(|run| shape.push(run));
+        shape
+    }
+
+    /// Adds rows at the bottom, which join the last run if they are as long.
+    fn push(&mut self, run: Run) {
+        if run.rows == 0 || run.length == 0 {
+            return;
+        }
+        match self.runs.last_mut() {
+            Some(last) if last.length == run.length => last.rows += run.rows,
+            _ => self.runs.push(run),
+        }
     }
 
     pub fn from_lengths(lengths: &[Length]) -> Self {
@@ -123,18 +130,13 @@ impl Shape {
     }
 
     pub fn bitten(&self, bite: Bite) -> Self {
-        let (mut runs, left) = (Vec::with_capacity(self.runs.len() + 1), bite.column - 1);
-        let mut push = |rows, length| match runs.last_mut() {
-            _ if rows == 0 || length == 0 => {}
-            Some(Run { rows: above, length: same }) if *same == length => *above += rows,
-            _ => runs.push(Run { rows, length }),
-        };
+        let mut rest = Self { runs: Vec::with_capacity(self.runs.len() + 1) };
         for (above, run) in self.runs_with_top() {
             let spared = (bite.row - 1).saturating_sub(above).min(run.rows);
-            push(spared, run.length);
-            push(run.rows - spared, run.length.min(left));
+            rest.push(Run { rows: spared, ..run });
+            rest.push(Run { rows: run.rows - spared, length: run.length.min(bite.column - 1) });
         }
-        Self { runs }
+        rest
     }
 
     /// Every legal bite, by row and then by column. The poison cannot be bitten.

@@ -22,24 +22,29 @@ pub enum BoxSolver {
 impl BoxSolver {
     /// The tiled sieve takes as much of the memory as it can use.
     pub fn choose(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Self {
-        Self::without_tiles(ranking, kind, memory).unwrap_or_else(|| {
-            let needs = TileNeeds::within(threads::count(), ranking, kind, memory);
-            let spare = (memory.0 as f64 - needs.buffers) / FRAGMENTATION;
-            let cache_bytes = spare.max(needs.least_cache) as usize;
-            Self::Tiles { most_shapes: needs.most_shapes, cache_bytes }
-        })
-    }
-
-    /// The solver of a box that is too thin for tiles.
-    pub fn without_tiles(ranking: &BoxRanks, kind: Kind, memory: ByteSize) -> Option<Self> {
-        let (rows, columns) = (ranking.rows(), ranking.columns());
-        if kind == Kind::PPositions && (columns > WIDEST || rows <= 2 || columns >= 40 * rows) {
-            return Some(Self::Thin);
+        if is_thin(ranking, kind) {
+            return Self::Thin;
         }
-        let is_thin = rows <= 3 && columns >= 40 * rows;
-        (columns > WIDEST || is_thin && thin_values::cost(ranking).memory <= memory)
-            .then_some(Self::ThinValues)
+        if suits_thin_values(ranking, memory) {
+            return Self::ThinValues;
+        }
+        let needs = TileNeeds::within(threads::count(), ranking, kind, memory);
+        let spare = (memory.0 as f64 - needs.buffers) / FRAGMENTATION;
+        let cache_bytes = spare.max(needs.least_cache) as usize;
+        Self::Tiles { most_shapes: needs.most_shapes, cache_bytes }
     }
+}
+
+/// Whether the thin sieve solves this box.
+pub fn is_thin(ranking: &BoxRanks, kind: Kind) -> bool {
+    let (rows, columns) = (ranking.rows(), ranking.columns());
+    kind == Kind::PPositions && (columns > WIDEST || rows <= 2 || columns >= 40 * rows)
+}
+
+fn suits_thin_values(ranking: &BoxRanks, memory: ByteSize) -> bool {
+    let (rows, columns) = (ranking.rows(), ranking.columns());
+    let is_long = rows <= 3 && columns >= 40 * rows;
+    columns > WIDEST || is_long && thin_values::cost(ranking).memory <= memory
 }
 
 /// The least memory and time that solving a box with rows ≤ columns takes.
@@ -48,19 +53,19 @@ pub fn cost(ranking: &BoxRanks, kind: Kind) -> Cost {
 }
 
 pub fn cost_on(threads: usize, ranking: &BoxRanks, kind: Kind) -> Cost {
-    match BoxSolver::without_tiles(ranking, kind, ByteSize(0)) {
-        Some(BoxSolver::Thin) => thin::cost(ranking),
-        Some(_) => thin_values::cost(ranking),
-        None => {
-            let memory = TileNeeds::within(threads, ranking, kind, ByteSize(0)).least();
-            let work = if kind == Kind::Values {
-                ranking.total() as f64 * (ranking.rows() * ranking.columns()) as f64 * 1e-10
-            } else {
-                expected_p_positions(ranking.board()) * 5e-8
-            };
-            Cost::new(memory, work / threads as f64)
-        }
+    if is_thin(ranking, kind) {
+        return thin::cost(ranking);
     }
+    if suits_thin_values(ranking, ByteSize(0)) {
+        return thin_values::cost(ranking);
+    }
+    let memory = TileNeeds::within(threads, ranking, kind, ByteSize(0)).least();
+    let work = if kind == Kind::Values {
+        ranking.total() as f64 * (ranking.rows() * ranking.columns()) as f64 * 1e-10
+    } else {
+        expected_p_positions(ranking.board()) * 5e-8
+    };
+    Cost::new(memory, work / threads as f64)
 }
 
 /// About the number of P-positions in a box, and seldom less.

@@ -4,11 +4,9 @@
 //! is often cheaper, but leaves nothing for later shapes. So a box is solved as soon as that costs
 //! no more than has been spent on the shapes in it, which is the rule for renting or buying skis.
 
-use bytesize::ByteSize;
-
 use super::cost;
 use super::memory_table::MemoryTable;
-use super::method::{BoxSolver, cost_on};
+use super::method::{cost_on, is_thin};
 use super::subshapes::{self, Subshapes};
 use crate::base::budget::{Budget, Cost};
 use crate::base::error::Result;
@@ -75,10 +73,6 @@ pub fn search_cost(shape: &Shape, kind: Kind) -> Cost {
     });
     let best = of_box.filter(|of_box| of_box.least_seconds < own.least_seconds).unwrap_or(own);
     Cost { least_seconds: MARGIN * best.least_seconds, ..best }
-}
-
-fn is_thin(ranking: &BoxRanks, kind: Kind) -> bool {
-    matches!(BoxSolver::without_tiles(ranking, kind, ByteSize(0)), Some(BoxSolver::Thin))
 }
 
 /// The cost of solving a box into a table in memory.
