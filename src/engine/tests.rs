@@ -155,9 +155,9 @@ fn a_look_ahead_spares_the_search_only_if_it_judges_each_earlier_move() {
         (answer.first_winning_move().unwrap().step.to_string(), answer.source.unwrap())
     };
     assert_eq!(best("5,4,2,1", None), ("bite row 1, column 3".into(), Source::Formula));
-    // Two rows are left by the last move of these that wins, and the first row has none.
-    let late = "bite row 3, column 1".to_string();
-    assert_eq!(best("61,60,50", Some(Work::millis(0))), (late.clone(), Source::Formula));
+    // With no work left for a search, the bite that leaves two rows is still found.
+    let late = best("61,60,50", Some(Work::millis(0)));
+    assert_eq!(late, ("bite row 3, column 1".into(), Source::Formula));
     assert_eq!(best("5,4,3", None).1, Source::Search);
     // What that search has left in memory changes nothing.
     assert_eq!(best("5,4,2,1", None).1, Source::Formula);
